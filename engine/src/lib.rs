@@ -1,0 +1,1 @@
+//! CPython 3.14 code objects, frames, tracing and jump analysis in pure Rust.
