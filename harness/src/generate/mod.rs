@@ -1,0 +1,1 @@
+//! Generates programs and the debugger scripts to play on them.

@@ -1,0 +1,3 @@
+//! Finds where a Python implementation's frames differ from CPython's.
+
+pub mod generate;

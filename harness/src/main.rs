@@ -1,0 +1,3 @@
+//! The `framediff` command.
+
+fn main() {}
