@@ -1,9 +1,26 @@
-//! What every side of a comparison shares: cases, debugger scripts and traces.
+//! What every side of a comparison shares.
+//!
+//! A [`Subject`] runs a [`Case`] and leaves a [`Trace`]. One that is written in Rust implements [`Host`] and hands
+//! its trace events to a [`Player`], so that scripts are played and values are written by the same code on all sides.
 
 mod case;
 mod case_file;
+mod compiler;
+mod host;
+mod player;
+mod record;
+mod render;
 mod script;
+mod subject;
+mod trace;
 
 pub use case::{Batch, Case, Expectation, Marks, Program};
 pub use case_file::CaseError;
+pub use compiler::{CompileError, CompileRequest, CompileWarning, Compiled, Compiler, SourceText, SyntaxLocation};
+pub use host::{Failure, Host, Position};
+pub use player::{Player, Reply, Stream};
+pub use record::{FrameState, MalformedRecord, Record, StepStatus};
+pub use render::{Collection, Named, ValueWriter};
 pub use script::{Action, EventKind, Literal, Script, Step, Target, Trigger};
+pub use subject::{CASE_FILENAME, Executable, Halt, Mode, RECURSION_LIMIT, Subject};
+pub use trace::Trace;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// The steps of a case. Steps that fire at the same event run in this order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -78,6 +78,11 @@ impl EventKind {
     /// Every kind.
     pub const ALL: [EventKind; 5] = [Self::Call, Self::Line, Self::Return, Self::Exception, Self::Opcode];
 
+    /// The kind that a trace function receives as `name`.
+    pub fn from_name(name: &str) -> Option<EventKind> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
     /// The name that a trace function receives.
     pub fn name(self) -> &'static str {
         match self {
@@ -136,13 +141,13 @@ pub enum Action {
     },
     /// `frame.f_locals.update(dict(items))`
     Update { items: Vec<(Literal, Literal)> },
-    /// Records the frame's line, offset, callers and `f_locals`.
+    /// Nothing; but like every step, it records the frame's line, offset, callers and `f_locals`.
     Inspect,
     /// Holds the frame as `name`, for later steps and for the record of the case's end.
     Keep { name: String },
     /// `frame.f_trace = tracer`
     SetTrace,
-    /// `frame.f_trace = None`
+    /// `frame.f_trace = None`. On the current frame the tracer then returns `None`, or it would be put back.
     DropTrace,
     /// `frame.f_trace_lines = value`
     TraceLines { value: bool },
@@ -151,7 +156,10 @@ pub enum Action {
     /// `frame.clear()`
     Clear,
     /// The tracer raises the builtin `exception`, with no arguments, once the event's other steps have run.
-    Raise { exception: String },
+    Raise {
+        #[serde(deserialize_with = "raisable")]
+        exception: String,
+    },
     /// The tracer returns `None` from this event.
     ReturnNone,
     /// `sys.settrace(None)`
@@ -164,6 +172,20 @@ pub enum Action {
     GetVar { name: Literal },
     /// `PyEval_GetLocals()`, which always reads the frame of the event.
     GetLocals,
+}
+
+/// The builtin exceptions that a script may raise.
+const RAISABLE: &str = "ArithmeticError AssertionError AttributeError BaseException Exception GeneratorExit \
+    IndexError KeyError KeyboardInterrupt LookupError MemoryError NameError OSError RecursionError RuntimeError \
+    StopAsyncIteration StopIteration SystemExit TypeError UnboundLocalError ValueError ZeroDivisionError";
+
+fn raisable<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let name = String::deserialize(deserializer)?;
+    if RAISABLE.split(' ').any(|known| known == name) {
+        Ok(name)
+    } else {
+        Err(de::Error::custom(format!("cannot raise `{name}`, expected one of {RAISABLE}")))
+    }
 }
 
 impl Action {
