@@ -1,4 +1,4 @@
-//! Code objects: their marshal format, instructions, line and exception tables.
+//! Code objects: their marshal format, instructions and tables, the jumps that they allow, and a verifier.
 //!
 //! Nothing here runs code or needs Python. All offsets are in bytes, as `f_lasti` is.
 //!
@@ -20,14 +20,19 @@
 
 mod exception_table;
 mod instruction;
+mod jump;
 mod line_table;
 pub mod marshal;
 mod object;
 mod opcode;
+mod roles;
+mod verify;
 
 pub use exception_table::{Handler, encode_handlers};
 pub use instruction::{Instruction, Instructions};
+pub use jump::{Hazard, Jump, JumpAnalysis, JumpRefusal, StackKind};
 pub use line_table::{LineRange, Location, LocationEntry, Position, encode_locations};
 pub use marshal::MarshalError;
 pub use object::{CodeFlags, CodeObject, Constant, Slot, SlotKind};
 pub use opcode::{CODE_UNIT, MAGIC_NUMBER, Opcode, function_attribute, intrinsic_1, intrinsic_2};
+pub use verify::{Flaw, MAX_LINE, VerifyError};

@@ -1,0 +1,74 @@
+//! The situations in which CPython is no oracle.
+
+/// Something that CPython 3.14 lets happen, but that crashes it, corrupts it or has no one right outcome.
+///
+/// ```
+/// use framediff_engine::code::Hazard;
+///
+/// assert_eq!(Hazard::LostCell.rule(), "K4");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, thiserror::Error)]
+pub enum Hazard {
+    /// K1.
+    #[error("the jump runs the start of a generator or coroutine again, which makes a second one from its frame")]
+    GeneratorRestart,
+    /// K2.
+    #[error("the jump moves a frame that is in the middle of a call")]
+    CallerFrame,
+    /// K3.
+    #[error("the jump moves a frame that is suspended or has finished")]
+    InactiveFrame,
+    /// K4.
+    #[error("a comprehension is left before it puts a cell back, so later code takes another object for that cell")]
+    LostCell,
+    /// K5.
+    #[error("the jump leaves an entry on the stack that the code at the target takes for something else")]
+    WrongRole,
+    /// K6.
+    #[error("the tracer raises after a jump, so the old position's handler gets the new position's stack")]
+    JumpThenRaise,
+    /// K7.
+    #[error("the jump keeps a borrowed reference to a local, which the code at the target may release")]
+    BorrowedLocal,
+    /// K8.
+    #[error("the frame is cleared while f_locals is looking up a key in it")]
+    ClearDuringLookup,
+    /// The analysis behind `f_lineno` loops for ever.
+    #[error("setting f_lineno never returns in code that has an exception handler at stack depth 22")]
+    DeepHandler,
+    /// An event that only specialised instructions send.
+    #[error("the program's own tracer would see an event that depends on how often the code has run")]
+    Specialisation,
+}
+
+impl Hazard {
+    /// Every hazard, in the order of the rules.
+    pub const ALL: [Hazard; 10] = [
+        Hazard::GeneratorRestart,
+        Hazard::CallerFrame,
+        Hazard::InactiveFrame,
+        Hazard::LostCell,
+        Hazard::WrongRole,
+        Hazard::JumpThenRaise,
+        Hazard::BorrowedLocal,
+        Hazard::ClearDuringLookup,
+        Hazard::DeepHandler,
+        Hazard::Specialisation,
+    ];
+
+    /// The short name under which summaries count it.
+    pub const fn rule(self) -> &'static str {
+        match self {
+            Hazard::GeneratorRestart => "K1",
+            Hazard::CallerFrame => "K2",
+            Hazard::InactiveFrame => "K3",
+            Hazard::LostCell => "K4",
+            Hazard::WrongRole => "K5",
+            Hazard::JumpThenRaise => "K6",
+            Hazard::BorrowedLocal => "K7",
+            Hazard::ClearDuringLookup => "K8",
+            Hazard::DeepHandler => "depth-22",
+            Hazard::Specialisation => "specialisation",
+        }
+    }
+}
