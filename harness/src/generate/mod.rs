@@ -1,1 +1,80 @@
 //! Generates programs and the debugger scripts to play on them.
+//!
+//! Everything is a pure function of some bytes, so seeded campaigns, guided mutation, proptest and
+//! libFuzzer share one generator. Any bytes give a valid program.
+//!
+//! ```
+//! use framediff::generate::{Draft, Features, entropy};
+//!
+//! let draft = Draft::new(&entropy(7, 0), Features::ALL);
+//! assert!(draft.source().ends_with('\n'));
+//! ```
+
+mod dice;
+mod features;
+mod grammar;
+mod program;
+mod scope;
+mod script;
+mod site;
+mod tree;
+
+use framediff_protocol::{Program, Script, Trace};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use dice::Dice;
+pub use features::Features;
+
+/// Enough for all but the largest programs, which then finish the shortest way.
+pub const ENTROPY_LEN: usize = 3072;
+/// The first bytes seed the scripts and the rest make the program, so that either can change alone.
+pub const SCRIPT_SEED_LEN: usize = 8;
+
+/// The bytes for program number `index` of a campaign; the same on every machine.
+pub fn entropy(seed: u64, index: u64) -> Vec<u8> {
+    let mut stream = ChaCha8Rng::seed_from_u64(seed);
+    stream.set_stream(index);
+    let mut bytes = vec![0; ENTROPY_LEN];
+    stream.fill_bytes(&mut bytes);
+    bytes
+}
+
+/// A generated program. Its scripts come later, since they are aimed at the events that it has.
+pub struct Draft {
+    source: String,
+    script_seed: u64,
+    features: Features,
+}
+
+impl Draft {
+    /// The program that `bytes` describe, using no more than `features`.
+    pub fn new(bytes: &[u8], features: Features) -> Draft {
+        let (seed, rest) = bytes.split_first_chunk().unwrap_or((&[0; SCRIPT_SEED_LEN], &[]));
+        Draft { source: program::generate(Dice::new(rest), features), script_seed: u64::from_le_bytes(*seed), features }
+    }
+
+    /// The program's text.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// The program, for a case.
+    pub fn program(&self) -> Program {
+        Program::Source(self.source.clone().into_bytes())
+    }
+
+    /// Scripts aimed at the events of `unscripted`, the program's trace under the empty script.
+    pub fn scripts(&self, unscripted: &Trace) -> Vec<Script> {
+        scripts(unscripted, self.script_seed, self.features)
+    }
+}
+
+/// Scripts aimed at the events of any program's trace: about 16, or every jump pair of a small program.
+pub fn scripts(unscripted: &Trace, seed: u64, features: Features) -> Vec<Script> {
+    let sites = site::Sites::of(unscripted);
+    if sites.all.is_empty() || !features.contains(Features::TRACING) {
+        return Vec::new();
+    }
+    script::generate(&sites, Dice::new(&entropy(seed, 0)), features)
+}
