@@ -1,0 +1,98 @@
+//! Putting the interpreter back as it was, so that no case shows in the next.
+
+use framediff_protocol::RECURSION_LIMIT;
+use pyo3::ffi;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList, PyTuple};
+
+/// The state that cases can reach, as it was before the first.
+pub(crate) struct Pristine {
+    /// Each with a copy.
+    dicts: Vec<(Py<PyDict>, Py<PyDict>)>,
+    /// Each with a copy.
+    lists: Vec<(Py<PyList>, Py<PyList>)>,
+    /// Calls that restore settings kept outside any namespace.
+    setters: Vec<(Py<PyAny>, Py<PyTuple>)>,
+    collect: Py<PyAny>,
+}
+
+impl Pristine {
+    pub fn capture(py: Python<'_>) -> PyResult<Self> {
+        let (sys, warnings, gc) = (py.import("sys")?, py.import("warnings")?, py.import("gc")?);
+        let dicts = [
+            sys.dict(),
+            py.import("builtins")?.dict(),
+            warnings.dict(),
+            warnings.getattr("onceregistry")?.cast_into()?,
+        ];
+        let lists =
+            [warnings.getattr("filters")?, sys.getattr("path")?, sys.getattr("argv")?, gc.getattr("callbacks")?];
+        let mut setters = vec![(gc.getattr("disable")?.unbind(), PyTuple::empty(py).unbind())];
+        for setting in ["asyncgen_hooks", "coroutine_origin_tracking_depth", "int_max_str_digits"] {
+            let value = sys.call_method0(format!("get_{setting}"))?;
+            let arguments = match value.cast::<PyTuple>() {
+                Ok(values) => PyTuple::new(py, values)?,
+                Err(_) => PyTuple::new(py, [value])?,
+            };
+            setters.push((sys.getattr(format!("set_{setting}"))?.unbind(), arguments.unbind()));
+        }
+        let pristine = Pristine {
+            dicts: dicts
+                .iter()
+                .map(|dict| Ok((dict.clone().unbind(), dict.copy()?.unbind())))
+                .collect::<PyResult<_>>()?,
+            lists: lists.into_iter().map(|list| with_copy(list.cast_into()?)).collect::<PyResult<_>>()?,
+            setters,
+            collect: gc.getattr("collect")?.unbind(),
+        };
+        pristine.restore_after(py, || ())?;
+        // What exists now is never looked at again, which makes the collection after each case take microseconds.
+        gc.call_method0("freeze")?;
+        Ok(pristine)
+    }
+
+    /// Calls `release`, which lets go of a case's objects, and undoes whatever the case changed.
+    ///
+    /// No Python code can start meanwhile. Finalisers would otherwise run code that the engine has not vetted.
+    pub fn restore_after(&self, py: Python<'_>, release: impl FnOnce()) -> PyResult<()> {
+        // SAFETY: both calls only set fields of the attached thread's state.
+        unsafe {
+            ffi::Py_SetRecursionLimit(0);
+            ffi::PyErr_SetHandledException(std::ptr::null_mut());
+        }
+        // The namespaces go first, so that what fails to finalise is reported to our hook and not to the case's.
+        let restored = self.restore(py);
+        release();
+        let collected = self.collect.call0(py);
+        // SAFETY: as above.
+        unsafe { ffi::Py_SetRecursionLimit(RECURSION_LIMIT.cast_signed()) };
+        restored.and(collected.map(drop))
+    }
+
+    fn restore(&self, py: Python<'_>) -> PyResult<()> {
+        for (dict, copy) in &self.dicts {
+            restore_dict(dict.bind(py), copy.bind(py))?;
+        }
+        for (list, copy) in &self.lists {
+            list.bind(py).set_slice(0, usize::MAX, copy.bind(py))?;
+        }
+        self.setters.iter().try_for_each(|(setter, arguments)| setter.call1(py, arguments.bind(py)).map(drop))
+    }
+}
+
+fn with_copy(list: Bound<'_, PyList>) -> PyResult<(Py<PyList>, Py<PyList>)> {
+    let copy = PyList::new(list.py(), &list)?;
+    Ok((list.unbind(), copy.unbind()))
+}
+
+fn restore_dict(dict: &Bound<'_, PyDict>, copy: &Bound<'_, PyDict>) -> PyResult<()> {
+    let unchanged = dict.len() == copy.len()
+        && dict.iter().zip(copy).all(|((key, value), (old_key, old_value))| key.is(old_key) && value.is(old_value));
+    if !unchanged {
+        // The case's values must outlive the moment at which the namespace is empty.
+        let _changed = dict.copy()?;
+        dict.clear();
+        dict.update(copy.as_mapping())?;
+    }
+    Ok(())
+}

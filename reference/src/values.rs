@@ -1,0 +1,102 @@
+//! CPython's objects, for the renderer. Nothing here looks an attribute up on a type that a program could define.
+
+use framediff_protocol::{Collection, Named, ValueWriter};
+use pyo3::exceptions::{PyBaseException, PyNameError};
+use pyo3::prelude::*;
+use pyo3::types::{
+    PyBool, PyBytes, PyDict, PyFloat, PyFrozenSet, PyFunction, PyInt, PyList, PySet, PyString, PyTuple, PyType,
+};
+use pyo3::{ffi, intern};
+
+use crate::host::Cpython;
+
+type Writer<'a, 'py> = ValueWriter<'a, Cpython<'py>>;
+
+/// The commonest types come first.
+pub(crate) fn write<'py>(value: &Bound<'py, PyAny>, writer: Writer<'_, 'py>) -> PyResult<()> {
+    if let Ok(text) = value.cast_exact::<PyString>() {
+        writer.str(&text.to_string_lossy());
+    } else if value.is_exact_instance_of::<PyInt>() {
+        write_int(value, writer)?;
+    } else if value.is_none() {
+        writer.none();
+    } else if let Some(kind) = named_kind(value) {
+        writer.named(kind, &value.getattr(intern!(value.py(), "__name__"))?.cast_into::<PyString>()?.to_string_lossy());
+    } else if let Ok(class) = value.cast::<PyType>() {
+        writer.named(Named::Class, &class.name()?.to_string_lossy());
+    } else if let Ok(list) = value.cast_exact::<PyList>() {
+        writer.collection(Collection::List, list.len(), list);
+    } else if let Ok(tuple) = value.cast_exact::<PyTuple>() {
+        writer.collection(Collection::Tuple, tuple.len(), tuple.as_slice());
+    } else if let Ok(flag) = value.cast_exact::<PyBool>() {
+        writer.bool(flag.is_true());
+    } else if let Ok(dict) = value.cast_exact::<PyDict>() {
+        writer.dict(dict);
+    } else if let Ok(set) = value.cast_exact::<PySet>() {
+        writer.collection(Collection::Set, set.len(), set);
+    } else if let Ok(set) = value.cast_exact::<PyFrozenSet>() {
+        writer.collection(Collection::FrozenSet, set.len(), set);
+    } else if let Ok(number) = value.cast_exact::<PyFloat>() {
+        writer.float(number.value());
+    } else if let Ok(bytes) = value.cast_exact::<PyBytes>() {
+        writer.bytes(bytes.as_bytes());
+    } else if let Ok(exception) = value.cast::<PyBaseException>() {
+        write_exception(exception, writer)?;
+    // SAFETY: `value` is live.
+    } else if unsafe { ffi::PyCell_Check(value.as_ptr()) } != 0 {
+        // SAFETY: `value` is a cell, so the result is a new reference, or null if it is empty.
+        writer.cell(unsafe { Bound::from_owned_ptr_or_opt(value.py(), ffi::PyCell_Get(value.as_ptr())) }.as_ref());
+    } else {
+        writer.instance(&value.get_type().name()?.to_string_lossy());
+    }
+    Ok(())
+}
+
+fn named_kind(value: &Bound<'_, PyAny>) -> Option<Named> {
+    if value.is_exact_instance_of::<PyFunction>() {
+        return Some(Named::Function);
+    }
+    let object = value.as_ptr();
+    // SAFETY: `object` is live.
+    let checks =
+        unsafe { [ffi::PyGen_CheckExact(object), ffi::PyCoro_CheckExact(object), ffi::PyAsyncGen_CheckExact(object)] };
+    checks
+        .iter()
+        .position(|&is| is != 0)
+        .map(|index| [Named::Generator, Named::Coroutine, Named::AsyncGenerator][index])
+}
+
+fn write_int<'py>(value: &Bound<'py, PyAny>, writer: Writer<'_, 'py>) -> PyResult<()> {
+    match value.extract() {
+        Ok(small) => writer.int(small),
+        Err(_) => writer.big_int(value.call_method0("bit_length")?.extract()?, value.bitand(u64::MAX)?.extract()?),
+    }
+    Ok(())
+}
+
+fn write_exception<'py>(exception: &Bound<'py, PyBaseException>, writer: Writer<'_, 'py>) -> PyResult<()> {
+    let py = exception.py();
+    // Going through the builtin class's descriptor bypasses a subclass's property or `__getattribute__`.
+    let stored =
+        |class: Bound<'py, PyType>, name| class.getattr(name)?.call_method1(intern!(py, "__get__"), (exception,));
+    let args = stored(py.get_type::<PyBaseException>(), intern!(py, "args"))?;
+    let name = match exception.is_instance_of::<PyNameError>() {
+        true => stored(py.get_type::<PyNameError>(), intern!(py, "name"))?.cast_into_exact::<PyString>().ok(),
+        false => None,
+    };
+    writer.exception(
+        &exception.get_type().name()?.to_string_lossy(),
+        args.cast::<PyTuple>().map_or(&[][..], |args| args.as_slice()),
+        name.as_ref().map(|name| name.to_string_lossy()).as_deref(),
+    );
+    Ok(())
+}
+
+/// The stored `__traceback__`, if `exception` is an exception and has one.
+pub(crate) fn traceback<'py>(exception: &Bound<'py, PyAny>) -> Option<Bound<'py, PyAny>> {
+    let exception = exception.cast::<PyBaseException>().ok()?;
+    // SAFETY: it is a live exception, and the result is a new reference or null.
+    let traceback =
+        unsafe { Bound::from_owned_ptr_or_opt(exception.py(), ffi::PyException_GetTraceback(exception.as_ptr())) };
+    traceback.filter(|traceback| !traceback.is_none())
+}
