@@ -1,3 +1,4 @@
 //! Finds where a Python implementation's frames differ from CPython's.
 
 pub mod generate;
+pub mod reduce;

@@ -1,0 +1,124 @@
+//! Shrinks a case, program and script together, for as long as a predicate holds.
+//!
+//! Programs are edited as text, by byte range, so users' files reduce like generated ones and the
+//! lines that remain keep their layout.
+
+mod edit;
+mod expressions;
+mod layout;
+mod statements;
+mod steps;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+use std::hash::BuildHasher;
+use std::time::Instant;
+
+use foldhash::HashSet;
+use foldhash::fast::FixedState;
+use framediff_protocol::{Case, Program};
+
+use edit::Edit;
+use syntax::Syntax;
+
+/// Proposes edits to a program that parses.
+type Pass = fn(&Syntax) -> Vec<Edit>;
+
+/// Statements go first, since each takes its expressions with it. Layout comes last, since a line
+/// break that seems to matter may stop mattering.
+const PASSES: [Pass; 3] = [statements::edits, expressions::edits, layout::edits];
+
+/// The smallest case found by `deadline` that is still `interesting`, as `case` is taken to be.
+///
+/// A candidate may not compile or may run for ever: `interesting` has to say no to it.
+pub fn reduce(case: &Case, deadline: Instant, interesting: impl FnMut(&Case) -> bool) -> Case {
+    let mut reducer = Reducer { best: case.clone(), seen: HashSet::default(), deadline, interesting };
+    reducer.seen.insert(fingerprint(case));
+    while reducer.round() {}
+    reducer.best
+}
+
+struct Reducer<F> {
+    best: Case,
+    /// Every case tried so far. None is tried twice, which also rules out going round in circles.
+    seen: HashSet<u64>,
+    deadline: Instant,
+    interesting: F,
+}
+
+impl<F: FnMut(&Case) -> bool> Reducer<F> {
+    /// Runs each pass once, and says whether any made progress.
+    fn round(&mut self) -> bool {
+        let mut progress = self.shrink_script();
+        if parse(&self.best.program).is_some() {
+            for pass in PASSES {
+                progress |=
+                    self.shrink_program(|program| parse(program).map_or(Vec::new(), |syntax| pass(&syntax)), true);
+            }
+        } else {
+            progress |= self.shrink_program(|program| layout::line_runs(program.as_bytes()), false);
+        }
+        progress
+    }
+
+    fn shrink_script(&mut self) -> bool {
+        let mut progress = false;
+        while steps::simpler(&self.best).into_iter().any(|script| self.attempt(Case { script, ..self.best.clone() })) {
+            progress = true;
+        }
+        progress
+    }
+
+    /// Tries a pass's edits, the largest first. After a success it asks again, and goes on from where it was.
+    fn shrink_program(&mut self, propose: impl Fn(&Program) -> Vec<Edit>, must_parse: bool) -> bool {
+        let rank = |edit: &Edit| (Reverse(edit.bytes_saved()), edit.start());
+        let mut reached = None;
+        loop {
+            let mut edits = propose(&self.best.program);
+            edits.retain(|edit| Some(rank(edit)) >= reached);
+            edits.sort_by_cached_key(rank);
+            match edits.iter().find(|edit| self.attempt_edit(edit, must_parse)) {
+                Some(edit) => reached = Some(rank(edit)),
+                None => return reached.is_some(),
+            }
+        }
+    }
+
+    fn attempt_edit(&mut self, edit: &Edit, must_parse: bool) -> bool {
+        if self.is_late() {
+            return false;
+        }
+        let candidate = edit.apply(&self.best);
+        if must_parse && !syntax::is_valid(candidate.program.as_bytes()) {
+            return false;
+        }
+        // An edit may remove the earlier events that a step was counting.
+        let recounted = steps::at_first_hits(&candidate.script).map(|script| Case { script, ..candidate.clone() });
+        recounted.is_some_and(|recounted| self.attempt(recounted)) || self.attempt(candidate)
+    }
+
+    fn attempt(&mut self, candidate: Case) -> bool {
+        let better = !self.is_late() && self.seen.insert(fingerprint(&candidate)) && (self.interesting)(&candidate);
+        if better {
+            self.best = candidate;
+        }
+        better
+    }
+
+    fn is_late(&self) -> bool {
+        Instant::now() >= self.deadline
+    }
+}
+
+fn parse(program: &Program) -> Option<Syntax<'_>> {
+    match program {
+        Program::Source(source) => Syntax::parse(source),
+        Program::Code(_) => None,
+    }
+}
+
+fn fingerprint(case: &Case) -> u64 {
+    FixedState::default().hash_one((&case.program, &case.script))
+}

@@ -1,0 +1,161 @@
+//! Python source as a tree of byte ranges. Only this module knows the parser, whose API is unstable.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use ruff_python_ast::token::TokenKind;
+use ruff_python_ast::visitor::source_order::{self, SourceOrderVisitor, TraversalSignal};
+use ruff_python_ast::{AnyNodeRef, Stmt};
+use ruff_text_size::Ranged;
+
+/// Deeper nodes are left out, which bounds the recursion of every pass. They surface as the tree shrinks.
+const MAX_DEPTH: usize = 150;
+
+pub(super) struct Syntax<'a> {
+    pub source: &'a [u8],
+    pub root: Node,
+    pub tokens: Vec<(Token, Range<usize>)>,
+}
+
+pub(super) struct Node {
+    pub kind: Kind,
+    pub range: Range<usize>,
+    /// In source order.
+    pub children: Vec<Node>,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Kind {
+    /// The statements of a module or of one clause.
+    Suite,
+    Statement,
+    /// A `def` or `class` statement, with its name.
+    Definition(String),
+    Expression,
+    /// A number, `None`, `True`, `False` or `...`.
+    Constant,
+    /// Part of a statement or expression, such as a parameter, a handler or a pattern.
+    Part,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Token {
+    Name,
+    String,
+    Comment,
+    /// A line ending that ends no statement.
+    LineBreak,
+    OpenParenthesis,
+    CloseParenthesis,
+    Other,
+}
+
+/// The parser wants UTF-8. In a file with another encoding, letters stand in for the other bytes, at the same offsets.
+fn text_of(source: &[u8]) -> Cow<'_, str> {
+    let masked = || source.iter().map(|&byte| if byte.is_ascii() { char::from(byte) } else { 'x' }).collect();
+    str::from_utf8(source).map_or_else(|_| Cow::Owned(masked()), Cow::Borrowed)
+}
+
+/// Whether `source` parses. CPython may still refuse it.
+pub(super) fn is_valid(source: &[u8]) -> bool {
+    ruff_python_parser::parse_module(&text_of(source)).is_ok()
+}
+
+impl<'a> Syntax<'a> {
+    pub fn parse(source: &'a [u8]) -> Option<Self> {
+        let parsed = ruff_python_parser::parse_module(&text_of(source)).ok()?;
+        let mut builder = TreeBuilder { open: vec![Node::new(Kind::Part, 0..source.len())] };
+        builder.visit_body(parsed.suite());
+        let tokens = parsed.tokens().iter().map(|token| (token_of(token.kind()), token.range().into())).collect();
+        Some(Syntax { source, root: builder.open.pop()?, tokens })
+    }
+
+    /// Every node, parents first.
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        let mut pending = vec![&self.root];
+        std::iter::from_fn(move || pending.pop().inspect(|node| pending.extend(node.children.iter().rev())))
+    }
+
+    /// `range` with the parentheses around it, as far as they lie strictly inside `limit`.
+    pub fn with_parentheses(&self, range: &Range<usize>, limit: &Range<usize>) -> Range<usize> {
+        let (before, rest) = self.tokens.split_at(self.tokens.partition_point(|(_, token)| token.start < range.start));
+        let after = &rest[rest.partition_point(|(_, token)| token.start < range.end)..];
+        let is_code = |(token, _): &&(Token, Range<usize>)| !matches!(token, Token::LineBreak | Token::Comment);
+        let pairs = before.iter().rev().filter(is_code).zip(after.iter().filter(is_code));
+        pairs
+            .take_while(|((open, _), (close, _))| (*open, *close) == (Token::OpenParenthesis, Token::CloseParenthesis))
+            .map(|((_, open), (_, close))| open.start..close.end)
+            .take_while(|wider| limit.start <= wider.start && wider.end <= limit.end)
+            .last()
+            .unwrap_or_else(|| range.clone())
+    }
+}
+
+impl Node {
+    fn new(kind: Kind, range: Range<usize>) -> Node {
+        Node { kind, range, children: Vec::new() }
+    }
+
+    /// The nearest nodes below this one that are not mere parts of it.
+    pub fn members(&self) -> Vec<&Node> {
+        self.children
+            .iter()
+            .flat_map(|child| if child.kind == Kind::Part { child.members() } else { vec![child] })
+            .collect()
+    }
+}
+
+fn token_of(kind: TokenKind) -> Token {
+    match kind {
+        TokenKind::Name => Token::Name,
+        TokenKind::String => Token::String,
+        TokenKind::Comment => Token::Comment,
+        TokenKind::NonLogicalNewline => Token::LineBreak,
+        TokenKind::Lpar => Token::OpenParenthesis,
+        TokenKind::Rpar => Token::CloseParenthesis,
+        _ => Token::Other,
+    }
+}
+
+struct TreeBuilder {
+    open: Vec<Node>,
+}
+
+impl TreeBuilder {
+    fn close(&mut self) {
+        if let Some((mut node, parent)) = self.open.pop().zip(self.open.last_mut()) {
+            node.children.sort_by_key(|child| child.range.start);
+            parent.children.push(node);
+        }
+    }
+}
+
+impl<'a> SourceOrderVisitor<'a> for TreeBuilder {
+    fn enter_node(&mut self, node: AnyNodeRef<'a>) -> TraversalSignal {
+        let kind = match node {
+            AnyNodeRef::StmtFunctionDef(function) => Kind::Definition(function.name.to_string()),
+            AnyNodeRef::StmtClassDef(class) => Kind::Definition(class.name.to_string()),
+            AnyNodeRef::ExprNumberLiteral(_)
+            | AnyNodeRef::ExprNoneLiteral(_)
+            | AnyNodeRef::ExprBooleanLiteral(_)
+            | AnyNodeRef::ExprEllipsisLiteral(_) => Kind::Constant,
+            _ if node.is_statement() => Kind::Statement,
+            _ if node.is_expression() => Kind::Expression,
+            _ => Kind::Part,
+        };
+        self.open.push(Node::new(kind, node.range().into()));
+        if self.open.len() < MAX_DEPTH { TraversalSignal::Traverse } else { TraversalSignal::Skip }
+    }
+
+    fn leave_node(&mut self, _: AnyNodeRef<'a>) {
+        self.close();
+    }
+
+    fn visit_body(&mut self, body: &'a [Stmt]) {
+        if let Some((first, last)) = body.first().zip(body.last()) {
+            self.open.push(Node::new(Kind::Suite, first.start().into()..last.end().into()));
+            source_order::walk_body(self, body);
+            self.close();
+        }
+    }
+}
