@@ -197,7 +197,10 @@ impl Builder<'_> {
         draft.text.push(' ');
         self.maybe_break(draft);
         draft.text.push_str(if asynchronous { "async for " } else { "for " });
-        let target = if self.features.contains(Features::HIDDEN_NAMES) && self.dice.chance(10) {
+        // The `hidden` section of the grammar says why type parameters rule this out.
+        let may_bind_hidden =
+            self.features & (Features::HIDDEN_NAMES | Features::TYPE_PARAMETERS) == Features::HIDDEN_NAMES;
+        let target = if may_bind_hidden && self.dice.chance(10) {
             self.expression(GRAMMAR.known.hidden, draft);
             Names::empty()
         } else {
