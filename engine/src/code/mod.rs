@@ -25,6 +25,7 @@ mod line_table;
 pub mod marshal;
 mod object;
 mod opcode;
+pub mod properties;
 mod roles;
 mod verify;
 

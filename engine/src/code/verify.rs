@@ -133,6 +133,7 @@ impl Verifier<'_> {
             && code.positional_only_count <= code.arg_count
             && code.parameter_count() <= code.slots_of(SlotKind::LOCAL).count()
             && code.flags.intersection(resumable).bits().count_ones() <= 1
+            && !(code.flags.contains(CodeFlags::HAS_DOCSTRING) && code.constants.is_empty())
             && i32::try_from(code.flags.bits()).is_ok();
         ensure(sound, 0, Flaw::BadLayout)?;
         ensure(code.stack_size <= MAX_STACK_SIZE, 0, Flaw::TooComplex)?;

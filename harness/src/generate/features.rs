@@ -63,6 +63,8 @@ bitflags::bitflags! {
         const C_API = 1 << 26;
         /// Opcode events, `c_call` events and `f_lasti`, which other implementations may fairly vary.
         const BYTECODE = 1 << 27;
+        /// Code objects that no source compiles to, for subjects that run 3.14 bytecode.
+        const CODE_OBJECTS = 1 << 28;
     }
 }
 

@@ -10,6 +10,7 @@
 //! assert!(draft.source().ends_with('\n'));
 //! ```
 
+mod code_objects;
 mod dice;
 mod features;
 mod grammar;
@@ -19,7 +20,7 @@ mod script;
 mod site;
 mod tree;
 
-use framediff_protocol::{Program, Script, Trace};
+use framediff_protocol::{Compiler, Program, Script, Trace};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -43,6 +44,7 @@ pub fn entropy(seed: u64, index: u64) -> Vec<u8> {
 /// A generated program. Its scripts come later, since they are aimed at the events that it has.
 pub struct Draft {
     source: String,
+    is_listing: bool,
     script_seed: u64,
     features: Features,
 }
@@ -50,8 +52,26 @@ pub struct Draft {
 impl Draft {
     /// The program that `bytes` describe, using no more than `features`.
     pub fn new(bytes: &[u8], features: Features) -> Draft {
+        Draft::written_by(bytes, features, false, |rest| program::generate(Dice::new(rest), features))
+    }
+
+    /// The code object that `bytes` describe, as a listing. Half of them start as a program given to `compiler`.
+    pub fn code_object(bytes: &[u8], features: Features, compiler: &dyn Compiler) -> Draft {
+        Draft::written_by(bytes, features, true, |rest| code_objects::generate(rest, features, compiler).to_string())
+    }
+
+    /// What a campaign runs: a program or, one time in eight if `features` allow, a code object.
+    pub fn any(bytes: &[u8], features: Features, compiler: &dyn Compiler) -> Draft {
+        if features.contains(Features::CODE_OBJECTS) && bytes.last().is_some_and(|byte| byte % 8 == 7) {
+            Draft::code_object(bytes, features, compiler)
+        } else {
+            Draft::new(bytes, features)
+        }
+    }
+
+    fn written_by(bytes: &[u8], features: Features, is_listing: bool, write: impl FnOnce(&[u8]) -> String) -> Draft {
         let (seed, rest) = bytes.split_first_chunk().unwrap_or((&[0; SCRIPT_SEED_LEN], &[]));
-        Draft { source: program::generate(Dice::new(rest), features), script_seed: u64::from_le_bytes(*seed), features }
+        Draft { source: write(rest), is_listing, script_seed: u64::from_le_bytes(*seed), features }
     }
 
     /// The program's text.
@@ -61,7 +81,8 @@ impl Draft {
 
     /// The program, for a case.
     pub fn program(&self) -> Program {
-        Program::Source(self.source.clone().into_bytes())
+        let text = self.source.clone();
+        if self.is_listing { Program::Code(text) } else { Program::Source(text.into_bytes()) }
     }
 
     /// Scripts aimed at the events of `unscripted`, the program's trace under the empty script.

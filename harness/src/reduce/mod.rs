@@ -6,6 +6,7 @@
 mod edit;
 mod expressions;
 mod layout;
+mod listing;
 mod statements;
 mod steps;
 mod syntax;
@@ -20,6 +21,7 @@ use foldhash::HashSet;
 use foldhash::fast::FixedState;
 use framediff_protocol::{Case, Program};
 
+use crate::listing::Listing;
 use edit::Edit;
 use syntax::Syntax;
 
@@ -52,7 +54,9 @@ impl<F: FnMut(&Case) -> bool> Reducer<F> {
     /// Runs each pass once, and says whether any made progress.
     fn round(&mut self) -> bool {
         let mut progress = self.shrink_script();
-        if parse(&self.best.program).is_some() {
+        if let Program::Code(_) = self.best.program {
+            progress |= self.shrink_listing();
+        } else if parse(&self.best.program).is_some() {
             for pass in PASSES {
                 progress |=
                     self.shrink_program(|program| parse(program).map_or(Vec::new(), |syntax| pass(&syntax)), true);
@@ -84,6 +88,25 @@ impl<F: FnMut(&Case) -> bool> Reducer<F> {
                 None => return reached.is_some(),
             }
         }
+    }
+
+    /// Tries the cuts in turn. After a success it asks again, and goes on from about where it was.
+    fn shrink_listing(&mut self) -> bool {
+        let mut reached = None;
+        while let Program::Code(text) = &self.best.program
+            && let Ok(current) = text.parse::<Listing>()
+        {
+            let mut cuts = listing::cuts(&current).into_iter().enumerate().skip(reached.unwrap_or(0));
+            let success = cuts.find(|(_, cut)| {
+                let smaller = if self.is_late() { None } else { cut.apply(&current) };
+                smaller.is_some_and(|it| {
+                    self.attempt(Case { program: Program::Code(it.to_string()), ..self.best.clone() })
+                })
+            });
+            let Some((index, _)) = success else { break };
+            reached = Some(index);
+        }
+        reached.is_some()
     }
 
     fn attempt_edit(&mut self, edit: &Edit, must_parse: bool) -> bool {

@@ -4,6 +4,7 @@
 //! casts right on every path, and the jump analysis to tell whether they still are after a jump.
 
 mod role;
+mod slots;
 mod stack;
 mod step;
 

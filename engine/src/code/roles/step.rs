@@ -1,9 +1,7 @@
 //! What each instruction takes on trust, and what it leaves behind.
 
-use std::rc::Rc;
-
 use super::role::FunctionShape;
-use super::{Entry, Purpose, Role, Roles, SlotState, State};
+use super::{Entry, Purpose, Role, Roles, State};
 use crate::code::{
     CodeObject, Constant, Flaw, Instruction, Opcode, SlotKind, function_attribute, intrinsic_1, intrinsic_2,
 };
@@ -79,7 +77,9 @@ impl Step<'_> {
             BuildTemplate => self.build_template(),
             ListAppend if self.role_at(arg) == ExceptionList => self.transform(&[MaybeException], &[]),
             ListAppend | ListExtend => self.add_to(List, 1),
-            SetAdd | SetUpdate => self.add_to(Set, 1),
+            // This one checks, because a program can rebind `__conditional_annotations__`.
+            SetAdd => self.add_to(Value, 1),
+            SetUpdate => self.add_to(Set, 1),
             MapAdd => self.add_to(Dict, 2),
             DictUpdate => self.add_to(Dict, 1),
             DictMerge => {
@@ -133,7 +133,7 @@ impl Step<'_> {
         if opcode == Opcode::PopJumpIfNone { (if_none, self.state) } else { (self.state, if_none) }
     }
 
-    fn report(&mut self, flaw: Flaw) {
+    pub(super) fn report(&mut self, flaw: Flaw) {
         self.roles.report(self.instruction.offset, flaw);
     }
 
@@ -141,7 +141,7 @@ impl Step<'_> {
         self.roles.entries(self.state.stack).nth(depth as usize)
     }
 
-    fn role_at(&self, depth: u32) -> Role {
+    pub(super) fn role_at(&self, depth: u32) -> Role {
         self.entry_at(depth).map_or(Role::Unknown, |entry| entry.role)
     }
 
@@ -162,7 +162,7 @@ impl Step<'_> {
         }
     }
 
-    fn take(&mut self, wanted: Role) -> Entry {
+    pub(super) fn take(&mut self, wanted: Role) -> Entry {
         if self.state.stack.depth == 0 {
             self.report(Flaw::StackUnderflow);
             self.push(Role::Unknown);
@@ -172,11 +172,11 @@ impl Step<'_> {
         entry
     }
 
-    fn push(&mut self, role: Role) {
+    pub(super) fn push(&mut self, role: Role) {
         self.push_borrowed(role, None);
     }
 
-    fn push_borrowed(&mut self, role: Role, slot: Option<u32>) {
+    pub(super) fn push_borrowed(&mut self, role: Role, slot: Option<u32>) {
         self.roles.stacks.create(&mut self.state.stack, role, slot);
     }
 
@@ -199,7 +199,7 @@ impl Step<'_> {
     }
 
     /// Takes plain values and leaves results of one role, as many of each as the opcode says.
-    fn consume_into(&mut self, output: Role) {
+    pub(super) fn consume_into(&mut self, output: Role) {
         let (inputs, outputs) = self.instruction.opcode.stack_use(self.instruction.arg);
         for _ in 0..inputs {
             self.take(Role::Value);
@@ -350,95 +350,6 @@ impl Step<'_> {
             (intrinsic_2::SET_FUNCTION_TYPE_PARAMS, _) => self.reject_operands(2),
             _ => self.consume_into(Role::Value),
         }
-    }
-
-    fn access_slots(&mut self) {
-        use Opcode::*;
-        let Instruction { opcode, arg, .. } = self.instruction;
-        let (first, second) = (arg >> 4, arg & 15);
-        match opcode {
-            LoadFast | LoadFastBorrow => self.load(arg, opcode == LoadFastBorrow),
-            LoadFastLoadFast | LoadFastBorrowLoadFastBorrow => {
-                self.load(first, opcode == LoadFastBorrowLoadFastBorrow);
-                self.load(second, opcode == LoadFastBorrowLoadFastBorrow);
-            }
-            LoadFastCheck => {
-                let known = self.slot(arg).max(SlotState::Bound);
-                self.set_slot(arg, known);
-                self.load(arg, false);
-            }
-            LoadFastAndClear => {
-                let saved = if self.slot(arg) == SlotState::Cell { Role::SavedCell(arg) } else { Role::Optional };
-                self.overwrite(arg, SlotState::MaybeUnbound);
-                self.push(saved);
-            }
-            StoreFast => self.store(arg),
-            StoreFastLoadFast => {
-                self.store(first);
-                self.load(second, false);
-            }
-            StoreFastStoreFast => {
-                self.store(first);
-                self.store(second);
-            }
-            DeleteFast => self.overwrite(arg, SlotState::MaybeUnbound),
-            MakeCell => self.overwrite(arg, SlotState::Cell),
-            CopyFreeVars => {
-                let slots = self.state.slots.len() as u32;
-                (slots.saturating_sub(arg)..slots).for_each(|slot| self.set_slot(slot, SlotState::Cell));
-            }
-            _ => {
-                if self.slot(arg) != SlotState::Cell {
-                    self.report(Flaw::NotACell);
-                }
-                self.consume_into(Role::Value);
-            }
-        }
-    }
-
-    fn slot(&mut self, slot: u32) -> SlotState {
-        self.state.slots.get(slot as usize).copied().unwrap_or_else(|| {
-            self.report(Flaw::BadArgument);
-            SlotState::MaybeUnbound
-        })
-    }
-
-    fn set_slot(&mut self, slot: u32, state: SlotState) {
-        let state = if self.purpose == Purpose::Jumps { state.max(SlotState::Bound) } else { state };
-        if self.slot(slot) != state
-            && let Some(place) = Rc::make_mut(&mut self.state.slots).get_mut(slot as usize)
-        {
-            *place = state;
-        }
-    }
-
-    fn load(&mut self, slot: u32, borrow: bool) {
-        let state = self.slot(slot);
-        if state == SlotState::MaybeUnbound {
-            self.report(Flaw::MaybeUnbound);
-        }
-        self.push_borrowed(if state == SlotState::Cell { Role::Cell } else { Role::Value }, borrow.then_some(slot));
-    }
-
-    fn store(&mut self, slot: u32) {
-        let (wanted, state) = match self.role_at(0) {
-            saved @ Role::SavedCell(owner) if owner == slot => (saved, SlotState::Cell),
-            role if role.is_a(Role::Value) => (Role::Value, SlotState::Bound),
-            _ => (Role::Optional, SlotState::MaybeUnbound),
-        };
-        if self.take(wanted).borrowed_from.is_some() {
-            self.report(Flaw::DanglingBorrow);
-        }
-        self.overwrite(slot, state);
-    }
-
-    fn overwrite(&mut self, slot: u32, state: SlotState) {
-        if self.purpose == Purpose::Verification
-            && self.roles.entries(self.state.stack).any(|entry| entry.borrowed_from == Some(slot))
-        {
-            self.report(Flaw::DanglingBorrow);
-        }
-        self.set_slot(slot, state);
     }
 }
 
