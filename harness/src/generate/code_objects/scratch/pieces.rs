@@ -9,10 +9,11 @@ use crate::listing::{Operand, section_constant};
 
 const MAX_NESTING: u32 = 3;
 
+type Precondition = fn(&Writer) -> bool;
 type Piece = fn(&mut Writer);
 
-/// Weight, precondition and how to write it.
-const PIECES: [(usize, fn(&Writer) -> bool, Piece); 14] = [
+/// Each with its weight.
+const PIECES: [(usize, Precondition, Piece); 14] = [
     (30, always, store),
     (8, always, delete),
     (3, always, renew_cell),
