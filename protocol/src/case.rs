@@ -3,7 +3,7 @@
 use semver::VersionReq;
 use serde::{Deserialize, Serialize};
 
-use crate::Script;
+use crate::{CaseError, Script};
 
 /// What a case runs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -43,8 +43,9 @@ pub struct Marks {
     pub reference_bug: Option<String>,
 }
 
-/// A program and one script.
-#[derive(Clone, Debug, PartialEq)]
+/// A program and one script. It is serialised as its file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Vec<u8>", try_from = "Vec<u8>")]
 pub struct Case {
     /// What runs.
     pub program: Program,
@@ -61,18 +62,16 @@ impl Case {
     }
 }
 
-/// One program with many scripts. Compiling costs more than five runs, so it is done once for all.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Batch {
-    /// What runs.
-    pub program: Program,
-    /// Each makes one case.
-    pub scripts: Vec<Script>,
+impl From<Case> for Vec<u8> {
+    fn from(case: Case) -> Self {
+        case.to_bytes()
+    }
 }
 
-impl Batch {
-    /// The batch as separate cases.
-    pub fn cases(&self) -> impl Iterator<Item = Case> {
-        self.scripts.iter().map(|script| Case::new(self.program.clone(), script.clone()))
+impl TryFrom<Vec<u8>> for Case {
+    type Error = CaseError;
+
+    fn try_from(file: Vec<u8>) -> Result<Self, CaseError> {
+        Case::parse(&file)
     }
 }

@@ -13,7 +13,7 @@ const OPENING: &str = "# /// framediff";
 const CLOSING: &str = "# ///";
 
 /// Why a file is not a case.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("line {line}: {message}")]
 pub struct CaseError {
     /// The line of the file, from 1.
@@ -23,7 +23,8 @@ pub struct CaseError {
 }
 
 impl CaseError {
-    fn at(line: usize, message: impl Into<String>) -> Self {
+    /// An error on `line`.
+    pub fn at(line: usize, message: impl Into<String>) -> Self {
         CaseError { line, message: message.into() }
     }
 }

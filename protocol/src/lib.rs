@@ -14,7 +14,7 @@ mod script;
 mod subject;
 mod trace;
 
-pub use case::{Batch, Case, Expectation, Marks, Program};
+pub use case::{Case, Expectation, Marks, Program};
 pub use case_file::CaseError;
 pub use compiler::{CompileError, CompileRequest, CompileWarning, Compiled, Compiler, SourceText, SyntaxLocation};
 pub use host::{Failure, Host, Position};

@@ -92,8 +92,8 @@ impl<'py> Cpython<'py> {
                 return unsafe { Bound::from_owned_ptr_or_err(py, ffi::PyFrame_GetVar(frame.raw(), name.as_ptr())) }
                     .map(Some);
             }
-            // SAFETY: the result is a borrowed reference, or null with an exception set.
             Action::GetLocals => {
+                // SAFETY: the result is a borrowed reference, or null with an exception set.
                 return unsafe { Bound::from_borrowed_ptr_or_err(py, ffi::PyEval_GetLocals()) }.map(Some);
             }
             Action::Inspect | Action::Keep { .. } | Action::Raise { .. } | Action::ReturnNone => {}

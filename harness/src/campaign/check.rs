@@ -1,0 +1,119 @@
+//! Comparing case files.
+
+use framediff_protocol::{Case, Expectation};
+use semver::Version;
+use serde::Serialize;
+
+use super::{Context, Ledger, Sighting, Tally};
+use crate::Result;
+use crate::compare::{Outcome, Verdict};
+use crate::corpus::{CaseFile, InputError};
+use crate::worker::Supervisor;
+
+/// Bounds the memory that waiting results take.
+const FILES_PER_ROUND: usize = 256;
+
+/// A case that ended in neither agreement nor a finding, or that was not the hazard that it should be.
+#[derive(Clone, Debug, Serialize)]
+pub struct Exception {
+    /// The case's file.
+    pub path: String,
+    /// The name of its verdict.
+    pub verdict: &'static str,
+    /// The cause.
+    pub reason: String,
+    /// Whether the case says that it ends so. If not, the check fails.
+    pub expected: bool,
+}
+
+/// What a check found.
+#[derive(Default)]
+pub struct Checked {
+    /// The counts.
+    pub tally: Tally,
+    /// The findings.
+    pub ledger: Ledger,
+    /// The cases that were not compared.
+    pub not_compared: Vec<Exception>,
+    /// The files whose `requires` leaves this reference out. They are not counted as cases.
+    pub skipped: Vec<String>,
+    /// The files that are no valid cases.
+    pub errors: Vec<InputError>,
+}
+
+enum Attempt {
+    Ran(Box<Case>, Outcome),
+    Skipped,
+    Invalid(InputError),
+    Interrupted,
+}
+
+/// Compares each of `files`.
+pub fn check(context: &Context, files: &[CaseFile]) -> Result<Checked> {
+    let mut checked = Checked::default();
+    let progress = context.console.progress(Some(files.len() as u64));
+    for round in files.chunks(FILES_PER_ROUND) {
+        let attempts = context.crew.map(round.iter().collect(), |supervisor, file| {
+            let attempt = attempt(context, supervisor, file);
+            progress.advance(1, || "files".into());
+            attempt
+        })?;
+        let mut sightings = Vec::new();
+        for (file, attempt) in round.iter().zip(attempts) {
+            let path = file.path.display().to_string();
+            match attempt {
+                Attempt::Ran(case, outcome) if outcome.divergences.is_empty() => {
+                    checked.tally.add(&outcome);
+                    checked.not_compared.extend(exception(path, &case, &outcome.verdict));
+                }
+                Attempt::Ran(case, outcome) => sightings.push(Sighting { case: *case, outcome, file: Some(path) }),
+                Attempt::Skipped => checked.skipped.push(path),
+                Attempt::Invalid(error) => checked.errors.push(error),
+                Attempt::Interrupted => {}
+            }
+        }
+        checked.ledger.settle(context, &mut sightings, &mut checked.tally)?;
+        let exceptions =
+            sightings.into_iter().filter_map(|each| exception(each.file?, &each.case, &each.outcome.verdict));
+        checked.not_compared.extend(exceptions);
+    }
+    checked.tally.worker_deaths = context.crew.take_deaths();
+    Ok(checked)
+}
+
+fn attempt(context: &Context, supervisor: &mut Supervisor, file: &CaseFile) -> Result<Attempt> {
+    if context.interrupt.is_raised() {
+        return Ok(Attempt::Interrupted);
+    }
+    let case = match file.load() {
+        Ok(case) => case,
+        Err(error) => return Ok(Attempt::Invalid(error)),
+    };
+    if let (Some(requirement), Some(version)) =
+        (&case.marks.requires, language_version(&context.crew.versions().reference))
+        && !requirement.matches(&version)
+    {
+        return Ok(Attempt::Skipped);
+    }
+    Ok(match supervisor.check(&case)? {
+        Ok(outcome) => Attempt::Ran(Box::new(case), outcome),
+        Err(error) => Attempt::Invalid(InputError::within(&file.path, error)),
+    })
+}
+
+/// The last version in a name such as `CPython 3.14.8` or `PyPy 7.3.15 (Python 3.9.18)`.
+pub fn language_version(name: &str) -> Option<Version> {
+    let word = name.rsplit(' ').next()?;
+    Version::parse(word.split(|c: char| !c.is_ascii_digit() && c != '.').next()?).ok()
+}
+
+fn exception(path: String, case: &Case, verdict: &Verdict) -> Option<Exception> {
+    let expects_hazard = case.marks.expect == Some(Expectation::Hazard);
+    let reason = verdict.obstacle().or_else(|| expects_hazard.then(|| "the case expects to be a hazard".into()))?;
+    Some(Exception {
+        path,
+        verdict: verdict.name(),
+        reason,
+        expected: expects_hazard && matches!(verdict, Verdict::Hazard { .. }),
+    })
+}

@@ -1,0 +1,103 @@
+//! Threads that each supervise a worker.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::compare::{Setup, Versions};
+use crate::worker::{Launcher, Supervisor};
+use crate::{Error, Result};
+
+/// A pool of supervised workers.
+pub struct Crew {
+    /// One for each thread of `pool`. They come first so that they are dropped while their threads still live.
+    supervisors: Vec<Mutex<Supervisor>>,
+    pool: ThreadPool,
+    setup: Setup,
+    versions: Versions,
+}
+
+impl Crew {
+    /// Starts the first worker, to learn who the sides are. The others start on first need.
+    pub fn start(launcher: &Launcher, setup: &Setup, jobs: NonZeroUsize) -> Result<Crew> {
+        let pool = ThreadPoolBuilder::new().num_threads(jobs.get()).build();
+        let pool = pool.map_err(|error| Error::Failure(format!("cannot start {jobs} threads: {error}")))?;
+        let supervisors: Vec<_> =
+            (0..jobs.get()).map(|_| Mutex::new(Supervisor::new(launcher.clone(), setup.clone()))).collect();
+        let versions = pool.install(|| own(&supervisors).versions())?;
+        Ok(Crew { supervisors, pool, setup: setup.clone(), versions })
+    }
+
+    /// What is compared with what.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// Who the sides are.
+    pub fn versions(&self) -> &Versions {
+        &self.versions
+    }
+
+    /// Does `work` for each item, in parallel, and gives the results in the order of the items.
+    pub fn map<T: Send, R: Send>(
+        &self,
+        items: Vec<T>,
+        work: impl Fn(&mut Supervisor, T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        // Taking items in order leaves no gap among the results of a round that is cut short.
+        let numbered = items.into_iter().enumerate().par_bridge();
+        let results = numbered.map(|(index, item)| Ok((index, work(&mut own(&self.supervisors), item)?)));
+        let mut results: Vec<_> = self.pool.install(|| results.collect::<Result<_>>())?;
+        results.sort_unstable_by_key(|(index, _)| *index);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+
+    /// How many workers have died since this was last asked.
+    pub fn take_deaths(&self) -> u64 {
+        self.supervisors.iter().map(|supervisor| lock(supervisor).take_deaths()).sum()
+    }
+}
+
+/// The supervisor of the calling thread.
+fn own(supervisors: &[Mutex<Supervisor>]) -> MutexGuard<'_, Supervisor> {
+    lock(&supervisors[rayon::current_thread_index().unwrap_or_default() % supervisors.len()])
+}
+
+fn lock(supervisor: &Mutex<Supervisor>) -> MutexGuard<'_, Supervisor> {
+    supervisor.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The CPU time of this process and of the workers that have ended. Drop the [`Crew`] first.
+pub fn cpu_seconds() -> f64 {
+    let usages = [UsageWho::RUSAGE_SELF, UsageWho::RUSAGE_CHILDREN].into_iter().flat_map(getrusage);
+    usages.map(|usage| (usage.user_time() + usage.system_time()).num_milliseconds()).sum::<i64>() as f64 / 1000.0
+}
+
+/// A request to stop at the next convenient point.
+#[derive(Clone, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    /// Raised by the first Ctrl-C or termination signal. A second one ends the process at once.
+    pub fn on_signal() -> Interrupt {
+        let interrupt = Interrupt::default();
+        let flag = Arc::clone(&interrupt.0);
+        // This fails only if the program that embeds framediff has a handler, which then stays in charge.
+        _ = ctrlc::set_handler(move || {
+            if flag.swap(true, Ordering::Relaxed) {
+                std::process::exit(130);
+            }
+        });
+        interrupt
+    }
+
+    /// Whether a stop has been asked for.
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}

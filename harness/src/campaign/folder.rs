@@ -1,0 +1,129 @@
+//! The output folder.
+
+use std::fs::{self, File, Permissions, TryLockError};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Error, Result};
+
+const DEFAULT: &str = "framediff-out";
+const FINDINGS: &str = "findings";
+const CAMPAIGN: &str = "campaign.json";
+const SUMMARY: &str = "summary.json";
+const CAMPAIGN_FORMAT: u64 = 1;
+
+/// Where a run keeps its findings, its summary and what it needs to resume.
+pub struct Folder {
+    path: PathBuf,
+    /// Held while the folder is in use; the system lets go of it however the process ends.
+    lock: Option<File>,
+}
+
+impl Folder {
+    /// Takes the folder at `path` for this run alone.
+    ///
+    /// With no path, findings alone are kept, in a default folder that is made on first need. Runs may share that
+    /// one, since a file's name tells its cause.
+    pub fn open(path: Option<&Path>) -> Result<Folder> {
+        let Some(path) = path else { return Ok(Folder { path: DEFAULT.into(), lock: None }) };
+        let unusable = |error| Error::Usage(format!("cannot use {} as the output folder: {error}", path.display()));
+        let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join(".lock"))).map_err(unusable)?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Folder { path: path.into(), lock: Some(lock) }),
+            Err(TryLockError::WouldBlock) => Err(unusable(io::Error::other("another framediff is using it"))),
+            Err(TryLockError::Error(error)) => Err(unusable(error)),
+        }
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Writes one of a finding's files, and gives its path.
+    pub fn save_finding(&self, name: &str, contents: &[u8]) -> Result<PathBuf> {
+        let path = self.path.join(FINDINGS).join(name);
+        write_atomically(&path, contents).map(|()| path)
+    }
+
+    /// Writes the summary, if this run has the folder to itself.
+    pub fn save_summary(&self, summary: &impl Serialize) -> Result<()> {
+        self.save_json(SUMMARY, summary)
+    }
+
+    /// Writes what a campaign needs in order to resume, if this run has the folder to itself.
+    pub fn save_campaign(&self, campaign: &impl Serialize) -> Result<()> {
+        self.save_json(CAMPAIGN, &serde_json::json!({ "format": CAMPAIGN_FORMAT, "campaign": campaign }))
+    }
+
+    /// What [`save_campaign`](Self::save_campaign) last wrote.
+    pub fn load_campaign<T: DeserializeOwned>(&self) -> Result<Option<T>> {
+        let path = self.path.join(CAMPAIGN);
+        let damaged = |cause: String| {
+            Error::Usage(format!(
+                "cannot resume from {}: {cause}. Remove that file, or use another folder",
+                path.display()
+            ))
+        };
+        let bytes = match fs::read(&path) {
+            _ if self.lock.is_none() => return Ok(None),
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(|error| damaged(error.to_string()))?,
+        };
+        let stored: serde_json::Value = serde_json::from_slice(&bytes).map_err(|error| damaged(error.to_string()))?;
+        if stored["format"] != CAMPAIGN_FORMAT {
+            return Err(damaged(format!(
+                "it has format {}, and this framediff reads {CAMPAIGN_FORMAT}",
+                stored["format"]
+            )));
+        }
+        T::deserialize(&stored["campaign"]).map(Some).map_err(|error| damaged(error.to_string()))
+    }
+
+    /// Moves the results of a campaign to a new subfolder, and gives its path.
+    pub fn archive(&self) -> Result<PathBuf> {
+        let mut names = (1u64..).map(|number| self.path.join(format!("previous-{number}")));
+        let archive = names.find(|path| !path.exists()).expect("the numbers do not run out");
+        fs::create_dir(&archive).map_err(Error::writing(&archive))?;
+        for name in [FINDINGS, SUMMARY, CAMPAIGN].into_iter().filter(|name| self.path.join(name).exists()) {
+            fs::rename(self.path.join(name), archive.join(name)).map_err(Error::writing(&archive))?;
+        }
+        Ok(archive)
+    }
+
+    /// Refuses a folder whose summary is a campaign's, which another command would overwrite.
+    pub fn ensure_no_campaign(&self) -> Result<()> {
+        if self.lock.is_some() && self.path.join(CAMPAIGN).exists() {
+            return Err(Error::Usage(format!("{} holds a fuzzing campaign; use another folder", self.path.display())));
+        }
+        Ok(())
+    }
+
+    fn save_json(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        if self.lock.is_none() {
+            return Ok(());
+        }
+        let path = self.path.join(name);
+        write_atomically(
+            &path,
+            &serde_json::to_vec_pretty(value).map_err(io::Error::from).map_err(Error::writing(&path))?,
+        )
+    }
+}
+
+/// Replaces the file at `path`, so that it is whole whenever the process is killed. Makes its folder if need be.
+pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
+    let write = || {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+        file.as_file_mut().write_all(contents)?;
+        file.as_file().sync_data()?;
+        file.persist(path).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(Error::writing(path))
+}

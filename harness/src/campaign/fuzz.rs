@@ -1,0 +1,236 @@
+//! Comparing generated cases, for as long as is asked.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{BuildHasher, RandomState};
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Context, Ledger, Sighting, Tally};
+use crate::compare::{Judged, Setup, Verdict, Versions};
+use crate::generate::entropy;
+use crate::worker::Supervisor;
+use crate::{Error, Result};
+
+/// Rounds start small, so that a loud subject's first findings come at once, and grow to this many programs.
+const LARGEST_ROUND: u64 = 512;
+/// About how many cases a program makes. It only keeps the last round from overshooting by much.
+const CASES_PER_PROGRAM: u64 = 16;
+/// How much work a kill can undo, if nothing new was found meanwhile.
+const SAVE_INTERVAL: Duration = Duration::from_secs(5);
+
+/// One of several campaigns that share a seed and no program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    /// All of a campaign.
+    pub const WHOLE: Shard = Shard { index: 0, count: 1 };
+
+    /// The number in the whole campaign of this shard's `nth` program.
+    fn program(self, nth: u64) -> u64 {
+        nth.wrapping_mul(self.count).wrapping_add(self.index)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    /// Shard `N/N` is shard `0/N`, so that schedulers may count from 0 or from 1.
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.split_once('/').map(|(index, count)| (index.parse::<u64>(), count.parse::<u64>())) {
+            Some((Ok(index), Ok(count @ 1..))) if index <= count => Ok(Shard { index: index % count, count }),
+            _ => Err("expected K/N with K from 1 to N, such as 2/8".into()),
+        }
+    }
+}
+
+/// What a campaign is asked to do. Its limits are totals, which count the work done before it was resumed.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// With none, that of the campaign being resumed, or else a random one.
+    pub seed: Option<u64>,
+    /// Which part of the seed's programs to run.
+    pub shard: Shard,
+    /// Stop after this many cases.
+    pub cases: Option<u64>,
+    /// Stop after this long.
+    pub time: Option<Duration>,
+}
+
+/// A campaign's whole state between two rounds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Campaign {
+    /// With a program's number, it decides the program.
+    pub seed: u64,
+    shard: Shard,
+    setup: Setup,
+    versions: Versions,
+    /// Whether it reached its limit, and was not interrupted or killed.
+    finished: bool,
+    programs: u64,
+    /// The wall time spent on it.
+    pub elapsed: Duration,
+    /// The CPU time of the runs that came before this one and ended in order.
+    pub earlier_cpu_seconds: f64,
+    /// The counts.
+    pub tally: Tally,
+    cases_by_events: BTreeMap<u32, u64>,
+    /// The findings.
+    pub ledger: Ledger,
+    /// The hazard rules for which CPython has been seen to crash, and need not be again.
+    proven_rules: BTreeSet<String>,
+}
+
+impl Campaign {
+    /// The campaign in the output folder if `plan` goes on with it, or else a new one.
+    pub fn open(context: &Context, plan: &Plan) -> Result<Campaign> {
+        if let Some(mut stored) = context.folder.load_campaign::<Campaign>()? {
+            let folder = context.folder.path().display();
+            match stored.mismatch(context, plan) {
+                None if !(stored.finished && stored.has_reached(plan)) => {
+                    context
+                        .console
+                        .note(&format!("resuming the campaign in {folder} after {} cases", stored.tally.cases));
+                    stored.tally.cases_by_events = stored.cases_by_events.clone();
+                    return Ok(stored);
+                }
+                Some(what) if !stored.finished => {
+                    return Err(Error::Usage(format!(
+                        "{folder} holds an unfinished campaign with {what}; repeat its command to resume it, or use another folder"
+                    )));
+                }
+                _ => context
+                    .console
+                    .note(&format!("moved the finished campaign to {}", context.folder.archive()?.display())),
+            }
+        }
+        Ok(Campaign {
+            // Small enough to be exact as a number in any reader of JSON.
+            seed: plan.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32),
+            shard: plan.shard,
+            setup: context.crew.setup().clone(),
+            versions: context.crew.versions().clone(),
+            finished: false,
+            programs: 0,
+            elapsed: Duration::ZERO,
+            earlier_cpu_seconds: 0.0,
+            tally: Tally::default(),
+            cases_by_events: BTreeMap::new(),
+            ledger: Ledger::default(),
+            proven_rules: BTreeSet::new(),
+        })
+    }
+
+    /// Runs rounds until a limit of `plan` is reached or the user interrupts.
+    pub fn run(&mut self, context: &Context, plan: &Plan) -> Result<()> {
+        let (started, elapsed_before) = (Instant::now(), self.elapsed);
+        let is_time_up = || plan.time.is_some_and(|time| elapsed_before + started.elapsed() >= time);
+        let progress = context.console.progress(plan.cases.or(plan.time.map(|time| time.as_secs())));
+        let mut saved = (Instant::now(), self.ledger.count());
+        self.finished = false;
+        self.save(context.folder)?;
+        while !self.has_reached(plan) && !context.interrupt.is_raised() {
+            self.round(context, plan, || is_time_up() || context.interrupt.is_raised())?;
+            self.elapsed = elapsed_before + started.elapsed();
+            let position = if plan.cases.is_some() { self.tally.cases } else { self.elapsed.as_secs() };
+            progress.set(position, || {
+                let unit =
+                    if plan.cases.is_some() { "cases".into() } else { format!("seconds, {} cases", self.tally.cases) };
+                format!("{unit}, {} findings", self.ledger.count())
+            });
+            if saved.0.elapsed() >= SAVE_INTERVAL || saved.1 != self.ledger.count() {
+                self.save(context.folder)?;
+                saved = (Instant::now(), self.ledger.count());
+            }
+        }
+        self.finished = self.has_reached(plan);
+        self.save(context.folder)
+    }
+
+    /// Writes the state to `folder`.
+    pub fn save(&mut self, folder: &super::Folder) -> Result<()> {
+        self.cases_by_events.clone_from(&self.tally.cases_by_events);
+        folder.save_campaign(self)
+    }
+
+    fn has_reached(&self, plan: &Plan) -> bool {
+        plan.cases.is_some_and(|cases| self.tally.cases >= cases) || plan.time.is_some_and(|time| self.elapsed >= time)
+    }
+
+    /// What keeps `plan` from going on with this campaign.
+    fn mismatch(&self, context: &Context, plan: &Plan) -> Option<String> {
+        let differences = [
+            (plan.seed.is_some_and(|seed| seed != self.seed), format!("seed {}", self.seed)),
+            (plan.shard != self.shard, format!("shard {}/{}", self.shard.index, self.shard.count)),
+            (
+                *context.crew.versions() != self.versions,
+                format!("{} against {}", self.versions.subject, self.versions.reference),
+            ),
+            (*context.crew.setup() != self.setup, "other options".into()),
+        ];
+        differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
+    }
+
+    fn round(&mut self, context: &Context, plan: &Plan, must_stop: impl Fn() -> bool + Sync) -> Result<()> {
+        let room = plan.cases.map_or(u64::MAX, |cases| cases - self.tally.cases);
+        let size = self.programs.clamp(2, LARGEST_ROUND).min(room.div_ceil(CASES_PER_PROGRAM));
+        let batches = context.crew.map((self.programs..self.programs + size).collect(), |supervisor, nth| {
+            (!must_stop()).then(|| self.run_program(supervisor, nth)).transpose()
+        })?;
+        let (mut sightings, mut room) = (Vec::new(), usize::try_from(room).unwrap_or(usize::MAX));
+        for batch in batches.into_iter().map_while(|batch| batch) {
+            self.programs += u64::from(room > 0);
+            for Judged { outcome, case } in batch.into_iter().take(room) {
+                room -= 1;
+                match case {
+                    Some(case) if !outcome.divergences.is_empty() => {
+                        sightings.push(Sighting { case, outcome, file: None })
+                    }
+                    _ => self.tally.add(&outcome),
+                }
+            }
+        }
+        self.tally.worker_deaths += context.crew.take_deaths();
+        self.ledger.settle(context, &mut sightings, &mut self.tally)?;
+        // Reducing a crash kills many workers, which says nothing of the campaign.
+        context.crew.take_deaths();
+        for Sighting { outcome, .. } in sightings {
+            if let (Verdict::Hazard { rule, .. }, false) = (outcome.verdict, outcome.divergences.is_empty()) {
+                self.proven_rules.insert(rule);
+            }
+        }
+        Ok(())
+    }
+
+    fn run_program(&self, supervisor: &mut Supervisor, nth: u64) -> Result<Vec<Judged>> {
+        let mut batch = supervisor.fuzz(&entropy(self.seed, self.shard.program(nth)))?;
+        for Judged { outcome, case } in &mut batch {
+            if let (Some(case), Verdict::Hazard { rule, .. }) = (case, &outcome.verdict)
+                && !self.proven_rules.contains(rule)
+            {
+                supervisor.provoke(case, outcome)?;
+            }
+        }
+        Ok(batch)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shards_cover_every_program_once_whether_counted_from_0_or_from_1() {
+        for names in [["0/3", "1/3", "2/3"], ["1/3", "2/3", "3/3"]] {
+            let shards = names.map(|name| name.parse::<Shard>().unwrap());
+            let programs: BTreeSet<_> = shards.iter().flat_map(|shard| (0..4).map(|nth| shard.program(nth))).collect();
+            assert_eq!(programs, (0..12).collect());
+        }
+        assert!(["4/3", "0/0", "1", "a/b"].iter().all(|name| name.parse::<Shard>().is_err()));
+    }
+}

@@ -1,0 +1,30 @@
+//! Running many cases on many workers, and keeping what they find.
+//!
+//! Work goes in rounds. A round's cases run in parallel, and their results are then taken in order. What a campaign
+//! finds therefore does not depend on the number of workers, and it can be saved and resumed between any two rounds.
+
+pub mod check;
+mod crew;
+mod folder;
+pub mod fuzz;
+mod ledger;
+mod tally;
+
+pub use crew::{Crew, Interrupt, cpu_seconds};
+pub use folder::{Folder, write_atomically};
+pub use ledger::{Finding, Ledger, Sighting};
+pub use tally::Tally;
+
+use crate::report::Console;
+
+/// What every campaign works with.
+pub struct Context<'a> {
+    /// The workers.
+    pub crew: &'a Crew,
+    /// Where findings are kept.
+    pub folder: &'a Folder,
+    /// Where they are shown.
+    pub console: &'a Console,
+    /// Asks for an early, orderly end.
+    pub interrupt: &'a Interrupt,
+}

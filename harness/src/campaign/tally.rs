@@ -1,0 +1,70 @@
+//! Counting outcomes.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::compare::{Outcome, Verdict};
+
+/// Longer traces share one bucket of the histogram.
+const LONGEST_COUNTED: u32 = 1000;
+/// Reasons can hold a program's own names, so their number is bounded to keep a long campaign's memory flat.
+const MAX_REASONS: usize = 200;
+
+/// How many cases ended how. The names are those of the JSON summary.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the counts are named after their verdicts")]
+pub struct Tally {
+    pub cases: u64,
+    pub agreed: u64,
+    pub diverged: u64,
+    pub unsupported: u64,
+    pub hazard: u64,
+    pub over_budget: u64,
+    /// Trace events compared.
+    pub events: u64,
+    /// Cases that were compared and had an accepted jump to another line.
+    pub jumped: u64,
+    /// Cases that diverged, but not again in a fresh process.
+    pub unrepeated: u64,
+    /// Workers that crashed or hung, and were replaced.
+    pub worker_deaths: u64,
+    pub hazard_by_rule: BTreeMap<String, u64>,
+    pub unsupported_by_feature: BTreeMap<String, u64>,
+    pub over_budget_by_limit: BTreeMap<String, u64>,
+    /// How many cases had each number of events. Stored beside the rest, as summaries show only its median.
+    #[serde(skip)]
+    pub cases_by_events: BTreeMap<u32, u64>,
+}
+
+impl Tally {
+    /// Counts one case.
+    pub fn add(&mut self, outcome: &Outcome) {
+        self.cases += 1;
+        self.events += u64::from(outcome.events);
+        self.jumped += u64::from(outcome.jumped);
+        *self.cases_by_events.entry(outcome.events.min(LONGEST_COUNTED)).or_default() += 1;
+        let (count, reason) = match &outcome.verdict {
+            Verdict::Agreed => (&mut self.agreed, None),
+            Verdict::Diverged => (&mut self.diverged, None),
+            Verdict::Unsupported(what) => (&mut self.unsupported, Some((&mut self.unsupported_by_feature, what))),
+            Verdict::Hazard { rule, .. } => (&mut self.hazard, Some((&mut self.hazard_by_rule, rule))),
+            Verdict::OverBudget(limit) => (&mut self.over_budget, Some((&mut self.over_budget_by_limit, limit))),
+        };
+        *count += 1;
+        if let Some((counts, reason)) = reason {
+            let has_room = counts.len() < MAX_REASONS || counts.contains_key(reason);
+            *counts.entry(if has_room { reason.clone() } else { "other".into() }).or_default() += 1;
+        }
+    }
+
+    /// The median over all cases; one that was not compared has no events.
+    pub fn median_events(&self) -> u32 {
+        let mut seen = 0;
+        let middle = self.cases_by_events.iter().find(|(_, cases)| {
+            seen += **cases;
+            2 * seen >= self.cases
+        });
+        middle.map_or(0, |(events, _)| *events)
+    }
+}

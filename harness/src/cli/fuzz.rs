@@ -1,0 +1,72 @@
+//! `framediff fuzz`
+
+use std::time::Duration;
+
+use super::options::{Sides, Workplace};
+use crate::Result;
+use crate::campaign::fuzz::{Campaign, Plan, Shard};
+use crate::compare::Setup;
+use crate::report::{Console, Summary};
+use crate::worker::Launcher;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+
+/// Compare generated cases
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  framediff fuzz --cases 100000 --seed 1\n  framediff fuzz --time 8h --out night\n\n\
+    With --out, the same command resumes a campaign that was interrupted or killed."
+)]
+pub struct Arguments {
+    /// Stop after this long, such as 90s, 10m or 8h [default: 1m, unless --cases is given]
+    #[arg(long, value_parser = duration)]
+    time: Option<Duration>,
+    /// Stop after this many cases
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    cases: Option<u64>,
+    /// Decides the programs [default: random]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Run only the K-th of N disjoint parts of the seed's programs
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Also run the cases that are held back, in throwaway processes, and report CPython's own crashes
+    #[arg(long)]
+    hazards: bool,
+    #[command(flatten)]
+    sides: Sides,
+    #[command(flatten)]
+    workplace: Workplace,
+}
+
+/// A bare number is seconds.
+fn duration(text: &str) -> Result<Duration, humantime::DurationError> {
+    text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text))
+}
+
+pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) -> Result<u8> {
+    let plan = Plan {
+        seed: arguments.seed,
+        shard: arguments.shard.unwrap_or(Shard::WHOLE),
+        cases: arguments.cases,
+        time: arguments.time.or(arguments.cases.is_none().then_some(DEFAULT_TIME)),
+    };
+    let setup = Setup { provoke_hazards: arguments.hazards, ..arguments.sides.setup() };
+    let (mut campaign, ended) = arguments.workplace.run(&setup, launcher, console, |context| {
+        let mut campaign = Campaign::open(context, &plan)?;
+        campaign.run(context, &plan).map(|()| campaign)
+    })?;
+    let mut summary = Summary::new(
+        "fuzz",
+        ended.versions.clone(),
+        campaign.tally.clone(),
+        campaign.ledger.findings(),
+        campaign.elapsed,
+    );
+    summary.cpu_seconds += campaign.earlier_cpu_seconds;
+    summary.extra.insert("seed".into(), campaign.seed.into());
+    summary.remarks.push(format!("seed        {:>10}", campaign.seed));
+    campaign.earlier_cpu_seconds = summary.cpu_seconds;
+    campaign.save(&ended.folder)?;
+    ended.conclude(summary, console)
+}

@@ -1,0 +1,71 @@
+//! The command line.
+
+mod check;
+mod fuzz;
+mod generate;
+mod options;
+mod run;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+use crate::report::Console;
+use crate::worker::{self, Launcher};
+use crate::{Error, Result};
+
+/// Finds where a Python implementation's frames differ from CPython's.
+#[derive(Parser)]
+#[command(name = "framediff", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object on standard output, and nothing else there
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+const AFTER_HELP: &str = "\
+Exit codes: 0 conforms, 1 does not, 2 bad usage or input, 3 framediff itself failed.
+`check` and `run` execute the files given to them. They are no sandbox.";
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Arguments),
+    Fuzz(fuzz::Arguments),
+    Run(run::Arguments),
+    Generate(generate::Arguments),
+    #[command(hide = true)]
+    Worker,
+}
+
+/// Runs the command in `arguments`, the first of which is the program's name, and gives its exit code.
+pub fn run(arguments: impl IntoIterator<Item = OsString>, launcher: Launcher) -> u8 {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            _ = error.print();
+            return if error.use_stderr() { 2 } else { 0 };
+        }
+    };
+    let console = Console::new(cli.json);
+    // A panic has printed its message by now, and must not look like a verdict on the subject.
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| dispatch(cli.command, &launcher, &console)));
+    outcome.unwrap_or_else(|_| Err(Error::Failure("framediff itself failed".into()))).unwrap_or_else(|error| {
+        console.error(&error.to_string());
+        if cli.json {
+            console.result(&serde_json::json!({ "format": 1, "error": error.to_string() }), "");
+        }
+        error.exit_code()
+    })
+}
+
+fn dispatch(command: Command, launcher: &Launcher, console: &Console) -> Result<u8> {
+    match command {
+        Command::Check(arguments) => check::execute(&arguments, launcher, console),
+        Command::Fuzz(arguments) => fuzz::execute(&arguments, launcher, console),
+        Command::Run(arguments) => run::execute(&arguments, console),
+        Command::Generate(arguments) => generate::execute(&arguments, launcher, console),
+        Command::Worker => worker::serve().map(|()| 0).map_err(|error| Error::Failure(format!("worker: {error}"))),
+    }
+}

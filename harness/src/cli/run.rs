@@ -1,0 +1,71 @@
+//! `framediff run`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use framediff_protocol::{Executable, Mode, Record, Trace};
+use serde_json::json;
+
+use crate::Result;
+use crate::compare::compile;
+use crate::corpus::{CaseFile, InputError};
+use crate::report::Console;
+use crate::subjects::{self, Side};
+
+/// Run one program on one subject
+#[derive(clap::Args)]
+#[command(
+    after_help = "The program runs in this process, with no budget and no guard against hazards. The exit code is \
+    1 if it raises or is halted.\n\nExamples:\n  framediff run program.py\n  framediff run --trace --subject embedded case.py"
+)]
+pub struct Arguments {
+    /// A case file, or any .py file
+    file: PathBuf,
+    /// Where to run it: `engine` or `embedded`
+    #[arg(long, value_name = "CMD", default_value = "engine")]
+    subject: Side,
+    /// Play the case's script, and print every event in place of the output
+    #[arg(long)]
+    trace: bool,
+}
+
+pub fn execute(arguments: &Arguments, console: &Console) -> Result<u8> {
+    let case = CaseFile::at(&arguments.file).load()?;
+    let marshal =
+        compile(&subjects::embedded()?, &case.program).map_err(|error| InputError::within(&arguments.file, error))?;
+    let mode = match (arguments.trace, console.is_json()) {
+        (true, _) => Mode::Traced(&case.script),
+        (false, true) => Mode::Plain,
+        (false, false) => Mode::Free,
+    };
+    let (mut subject, mut trace) = (arguments.subject.start()?, Trace::default());
+    let loaded = subject.load(Executable { program: &case.program, marshal: &marshal });
+    let halt = loaded.and_then(|()| subject.run(mode, &mut trace)).err().map(|halt| halt.to_string());
+    _ = io::stdout().flush();
+    if matches!(mode, Mode::Free) {
+        report_troubles(&trace, console);
+    } else {
+        let records: Vec<_> = trace.records().map(|record| format!("{record:#}")).collect();
+        let json = json!({ "format": 1, "subject": subject.version(), "events": trace.events(), "records": records, "halt": halt });
+        console.result(&json, &records.join("\n"));
+    }
+    halt.iter().for_each(|halt| console.error(halt));
+    Ok(u8::from(halt.is_some() || trace.records().any(|record| is_failure(&record))))
+}
+
+fn is_failure(record: &Record) -> bool {
+    matches!(record, Record::End { exception, .. } if !["", "SystemExit()", "SystemExit(0)", "SystemExit(None)"].contains(exception))
+}
+
+/// Says what Python would have written to standard error.
+fn report_troubles(trace: &Trace, console: &Console) {
+    for record in trace.records() {
+        match record {
+            Record::End { exception, traceback } if is_failure(&record) => {
+                console.error(&format!("{exception} through {traceback}"))
+            }
+            Record::Warning { .. } | Record::Unraisable { .. } => console.warning(&record.to_string()),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Finding the place where two traces are in step again.
+
+use framediff_protocol::{EventKind, Record};
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
+use super::values::{exception_aspect, exception_type};
+use super::{Aspect, Difference, Sequel};
+
+/// How far ahead to look. A fixed window keeps the cost linear and the result the same on any machine.
+const WINDOW: usize = 24;
+
+/// Records that only one side has.
+pub(super) struct Gap {
+    pub difference: Difference,
+    /// How many records to pass over in the reference and in the subject.
+    pub advance: (usize, usize),
+    /// A step fired on one side only.
+    pub is_a_step: bool,
+}
+
+/// What must be equal for two records to be about the same moment.
+#[derive(PartialEq, Eq, Hash)]
+enum Key<'a> {
+    Event(EventKind, &'a str, Option<i32>),
+    Step(usize),
+    Warning(&'a str),
+    Unraisable,
+    End,
+    Kept(&'a str),
+    Output,
+}
+
+fn key<'a>(record: &Record<'a>) -> Key<'a> {
+    match record {
+        Record::Event { kind, frame, .. } => Key::Event(*kind, frame.function, frame.line),
+        Record::Step { number, .. } => Key::Step(*number),
+        Record::Warning { category, .. } => Key::Warning(category),
+        Record::Unraisable { .. } => Key::Unraisable,
+        Record::End { .. } => Key::End,
+        Record::Kept { name, .. } => Key::Kept(name),
+        Record::Output { .. } => Key::Output,
+    }
+}
+
+/// The gap at the head of two traces, or `None` if their first records belong together.
+pub(super) fn realign(expected: &[Record], found: &[Record]) -> Option<Gap> {
+    if key(&expected[0]) == key(&found[0]) {
+        return None;
+    }
+    let is_step = |record: &Record| matches!(record, Record::Step { .. });
+    let (difference, advance, is_a_step) = if let Some(difference) = aside("missing", expected, found) {
+        (difference, (1, 0), false)
+    } else if let Some(difference) = aside("extra", found, expected) {
+        (difference, (0, 1), false)
+    } else if is_step(&expected[0]) || is_step(&found[0]) {
+        (Difference::new(Aspect::Line, "a step fires at another event", Sequel::Stop), (0, 0), true)
+    } else {
+        let (missing, extra) = unmatched(expected, found);
+        (events_differ(&expected[..missing], &found[..extra]), (missing, extra), false)
+    };
+    Some(Gap { difference, advance, is_a_step })
+}
+
+/// A warning or unraisable error at the head of `side` that `other` lacks.
+fn aside(how: &str, side: &[Record], other: &[Record]) -> Option<Difference> {
+    match &side[0] {
+        Record::Warning { category, .. } => {
+            let step = side.iter().find(|record| !matches!(record, Record::Warning { .. }));
+            let by_jump = matches!(step, Some(Record::Step { action: "jump", .. }));
+            // The warning of a jump that only one side accepts is no cause of its own.
+            let verdicts_differ = matches!((step, &other[0]),
+                (Some(Record::Step { status, .. }), Record::Step { status: other, .. }) if status != other);
+            let aspect = if by_jump { Aspect::Jump } else { Aspect::Output };
+            let summary = format!("{how} {}", exception_type(category));
+            Some(Difference::new(aspect, summary, if verdicts_differ { Sequel::Ignore } else { Sequel::GoOn }))
+        }
+        Record::Unraisable { exception, .. } => {
+            let summary = format!("{how} unraisable {}", exception_type(exception));
+            Some(Difference::new(Aspect::Lifecycle, summary, Sequel::GoOn))
+        }
+        _ => None,
+    }
+}
+
+/// How many records at the head of each side have no partner.
+fn unmatched(expected: &[Record], found: &[Record]) -> (usize, usize) {
+    let [left, right] = [expected, found].map(|records| records.iter().take(WINDOW).map(key).collect::<Vec<_>>());
+    match capture_diff_slices(Algorithm::Myers, &left, &right).first() {
+        Some(DiffOp::Delete { old_len, .. }) => (*old_len, 0),
+        Some(DiffOp::Insert { new_len, .. }) => (0, *new_len),
+        Some(DiffOp::Replace { old_len, new_len, .. }) => (*old_len, *new_len),
+        Some(DiffOp::Equal { .. }) | None => (1, 1),
+    }
+}
+
+fn raised<'a>(records: &[Record<'a>]) -> Option<&'a str> {
+    match records.first()? {
+        Record::Event { kind: EventKind::Exception, argument, .. } => Some(argument),
+        _ => None,
+    }
+}
+
+fn events_differ(missing: &[Record], extra: &[Record]) -> Difference {
+    match (missing, extra, raised(missing), raised(extra)) {
+        ([Record::Event { kind, frame, .. }], [Record::Event { kind: other_kind, frame: other, .. }], ..)
+            if kind == other_kind =>
+        {
+            let what = if frame.function == other.function { "line number" } else { "function" };
+            let sequel = if frame.function == other.function { Sequel::GoOn } else { Sequel::Stop };
+            Difference::new(Aspect::Line, format!("wrong {what} in {} event", with_article(*kind)), sequel)
+        }
+        ([_], [], Some(exception), _) => lone_exception_event("missing", exception),
+        ([], [_], _, Some(exception)) => lone_exception_event("extra", exception),
+        (_, _, None, Some(exception)) => Difference::new(
+            exception_aspect(&[exception]),
+            format!("unexpected {}", exception_type(exception)),
+            Sequel::Stop,
+        ),
+        (_, _, Some(exception), None) => {
+            let summary = format!("{} is not raised", exception_type(exception));
+            Difference::new(exception_aspect(&[exception]), summary, Sequel::Stop)
+        }
+        (_, [], ..) => one_sided("missing", missing),
+        ([], ..) => one_sided("extra", extra),
+        _ => Difference::new(
+            Aspect::Line,
+            format!("{} in place of {}", noun(&extra[0]), noun(&missing[0])),
+            Sequel::Stop,
+        ),
+    }
+}
+
+fn lone_exception_event(how: &str, exception: &str) -> Difference {
+    let summary = format!("{how} exception event for {}", exception_type(exception));
+    Difference::new(exception_aspect(&[exception]), summary, Sequel::GoOn)
+}
+
+fn one_sided(how: &str, records: &[Record]) -> Difference {
+    if let [Record::Event { kind: EventKind::Call, .. }, rest @ ..] = records {
+        if raised(rest).is_some_and(|exception| exception.starts_with("GeneratorExit")) {
+            return Difference::new(Aspect::Lifecycle, format!("{how} events for closing a generator"), Sequel::Stop);
+        }
+        if records[0].frame().is_some_and(|frame| frame.function == "__del__") {
+            return Difference::new(Aspect::Lifecycle, format!("{how} call of __del__"), Sequel::Stop);
+        }
+    }
+    let Record::Event { kind, .. } = records[0] else {
+        return Difference::new(Aspect::Lifecycle, format!("{how} state of a kept frame"), Sequel::Stop);
+    };
+    // More than a stray event or two means that one side ran code that the other did not.
+    let is_noise = records.len() <= 2 && records.iter().all(|record| matches!(record, Record::Event { .. }));
+    Difference::new(Aspect::Line, format!("{how} {kind} event"), if is_noise { Sequel::GoOn } else { Sequel::Stop })
+}
+
+fn with_article(kind: EventKind) -> String {
+    format!("{} {kind}", if matches!(kind, EventKind::Exception | EventKind::Opcode) { "an" } else { "a" })
+}
+
+fn noun(record: &Record) -> String {
+    match record {
+        Record::Event { kind, .. } => format!("{} event", with_article(*kind)),
+        _ => "the end of the run".into(),
+    }
+}

@@ -1,0 +1,114 @@
+//! A difference between two runs, and the id of its cause.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// Part of every id. Raise it when a cause would get other words, since baselines hold the old ids.
+const SIGNATURE_VERSION: u32 = 1;
+
+/// The part of frame behaviour that differs. The gravest come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Aspect {
+    /// A process died.
+    Crash,
+    /// A run did not end.
+    Hang,
+    /// Whether a jump is accepted, where it lands, or what it warns of.
+    Jump,
+    /// A NameError or UnboundLocalError.
+    Unbound,
+    /// What f_locals holds or does.
+    Locals,
+    /// Any other exception.
+    Exception,
+    /// f_back, clear() and finalisation.
+    Lifecycle,
+    /// What the program prints, returns or warns of.
+    Output,
+    /// Which events fire, and on which lines.
+    Line,
+}
+
+impl fmt::Display for Aspect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// One way in which a subject's run differs from the reference's.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Divergence {
+    /// What it is about.
+    pub aspect: Aspect,
+    /// What differs, with no name, line or text of the case: `extra line event`.
+    pub difference: String,
+    /// The step or construct that it comes with: `after a jump`. Reducing a case may change this.
+    pub circumstance: Option<String>,
+    /// The line of the program at which it shows.
+    pub line: Option<usize>,
+    /// The last records up to it, as the reference has them.
+    pub before: Vec<String>,
+    /// What the reference did.
+    pub reference: String,
+    /// What the subject did.
+    pub subject: String,
+}
+
+impl Divergence {
+    /// A divergence that has no place in a trace.
+    pub fn without_place(aspect: Aspect, difference: String, reference: String, subject: String) -> Self {
+        Divergence { aspect, difference, circumstance: None, line: None, before: Vec::new(), reference, subject }
+    }
+
+    /// The cause in plain words. With the aspect, it is the cause's whole signature.
+    pub fn title(&self) -> String {
+        match &self.circumstance {
+            Some(circumstance) => format!("{} {circumstance}", self.difference),
+            None => self.difference.clone(),
+        }
+    }
+
+    /// The same for the same signature, on any run, seed or machine.
+    pub fn id(&self) -> String {
+        let hash = xxh3_64(format!("{SIGNATURE_VERSION} {} {}", self.aspect, self.title()).as_bytes());
+        format!("{}-{:08x}", self.aspect, hash >> 32)
+    }
+
+    /// Whether `other`, from a smaller form of the case, still shows this.
+    pub fn same_cause(&self, other: &Divergence) -> bool {
+        self.aspect == other.aspect && self.difference == other.difference
+    }
+}
+
+/// Whether the comparison means anything after a difference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sequel {
+    /// It follows from the next difference, and is not reported.
+    Ignore,
+    /// Only the view of the runs differed.
+    GoOn,
+    /// Their states have parted.
+    Stop,
+}
+
+/// A divergence before it is put in its context.
+pub(super) struct Difference {
+    pub aspect: Aspect,
+    pub summary: String,
+    pub sequel: Sequel,
+    /// The parts of the two records that differ, where the whole records would not show it.
+    pub sides: Option<(String, String)>,
+}
+
+impl Difference {
+    pub fn new(aspect: Aspect, summary: impl Into<String>, sequel: Sequel) -> Self {
+        Difference { aspect, summary: summary.into(), sequel, sides: None }
+    }
+
+    pub fn showing(self, reference: impl Into<String>, subject: impl Into<String>) -> Self {
+        Difference { sides: Some((reference.into(), subject.into())), ..self }
+    }
+}

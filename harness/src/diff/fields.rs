@@ -1,0 +1,200 @@
+//! Comparing two records that are about the same moment.
+
+use framediff_protocol::{EventKind, FrameState, Record, StepStatus};
+
+use super::values::{differ_only_in_wording, exception_aspect, exception_type, message_pattern, sort};
+use super::{Aspect, Detail, Difference, Rules, Sequel};
+
+pub(super) fn compare(expected: &Record, found: &Record, rules: &Rules) -> Vec<Difference> {
+    if expected == found {
+        return Vec::new();
+    }
+    let mut differences = Vec::from_iter(own_fields(expected, found, rules));
+    if let (Some(left), Some(right)) = (expected.frame(), found.frame())
+        && differences.iter().all(|difference| difference.sequel != Sequel::Stop)
+    {
+        let after_jump = matches!(expected, Record::Step { action: "jump", status: StepStatus::Done, .. });
+        differences.extend(position(left, right, after_jump, rules));
+        differences.extend(callers(left, right));
+        differences.extend(locals(left, right, rules));
+    }
+    differences
+}
+
+/// The fields that are not a frame's.
+fn own_fields(expected: &Record, found: &Record, rules: &Rules) -> Option<Difference> {
+    let wording = rules.compares(Detail::Wording);
+    match (expected, found) {
+        (Record::Event { kind: EventKind::Exception, argument, .. }, Record::Event { argument: other, .. }) => {
+            exceptions(argument, other, rules)
+        }
+        (Record::Event { argument, .. }, Record::Event { argument: other, .. }) => (!rules.same_value(argument, other))
+            .then(|| {
+                Difference::new(
+                    Aspect::Output,
+                    format!("a return event has {}", instead(argument, other)),
+                    Sequel::Stop,
+                )
+            }),
+        (Record::Step { action, status, value, .. }, Record::Step { status: other_status, value: other, .. }) => {
+            step(action, (*status, value), (*other_status, other), rules)
+        }
+        (Record::Warning { category, line, message }, Record::Warning { line: other_line, message: other, .. }) => {
+            let aspect =
+                if line.is_none() && message.starts_with("assigning None") { Aspect::Jump } else { Aspect::Output };
+            let what = if line != other_line { "line" } else { "text" };
+            (line != other_line || (wording && message != other))
+                .then(|| Difference::new(aspect, format!("wrong {what} of {}", exception_type(category)), Sequel::GoOn))
+        }
+        (
+            Record::Unraisable { exception, context },
+            Record::Unraisable { exception: other, context: other_context },
+        ) => (!rules.same_value(exception, other) || (wording && context != other_context))
+            .then(|| Difference::new(Aspect::Lifecycle, "wrong report of an unraisable error", Sequel::GoOn)),
+        (Record::End { exception, traceback }, Record::End { exception: other, traceback: other_traceback }) => {
+            let wrong_traceback = || Difference::new(Aspect::Line, "wrong lines in a traceback", Sequel::GoOn);
+            exceptions(exception, other, rules).or_else(|| (traceback != other_traceback).then(wrong_traceback))
+        }
+        (Record::Output { stream, text }, Record::Output { text: other, .. }) => {
+            let (left, right) = first_differing_lines(text, other)?;
+            Some(Difference::new(Aspect::Output, format!("wrong {}", stream.name()), Sequel::Stop).showing(left, right))
+        }
+        _ => None,
+    }
+}
+
+fn first_differing_lines(expected: &str, found: &str) -> Option<(String, String)> {
+    let (mut left, mut right) = (expected.split("\\n"), found.split("\\n"));
+    let mut pairs = (1..).map(|number| (number, left.next(), right.next()));
+    let (number, left, right) = pairs.find(|(_, left, right)| left != right || left.is_none())?;
+    let show = |line: Option<&str>| format!("output line {number}: {}", line.unwrap_or("(none)"));
+    (left != right).then(|| (show(left), show(right)))
+}
+
+/// Either may be empty, for no exception.
+fn exceptions(expected: &str, found: &str, rules: &Rules) -> Option<Difference> {
+    if rules.same_value(expected, found) {
+        return None;
+    }
+    let (wanted, got) = (exception_type(expected), exception_type(found));
+    let (summary, sequel) = match (expected, found) {
+        ("", _) => (format!("unexpected {got}"), Sequel::Stop),
+        (_, "") => (format!("{wanted} is not raised"), Sequel::Stop),
+        _ if wanted != got => (format!("{got} in place of {wanted}"), Sequel::Stop),
+        _ if differ_only_in_wording(expected, found) => (reworded(expected), Sequel::GoOn),
+        _ => (format!("wrong attributes of {wanted}"), Sequel::GoOn),
+    };
+    Some(Difference::new(exception_aspect(&[expected, found]), summary, sequel))
+}
+
+fn reworded(exception: &str) -> String {
+    match message_pattern(exception).as_str() {
+        "" => format!("other arguments for {}", exception_type(exception)),
+        pattern => format!("other wording for {} \"{pattern}\"", exception_type(exception)),
+    }
+}
+
+fn instead(expected: &str, found: &str) -> String {
+    match (sort(expected), sort(found)) {
+        (wanted, got) if wanted == got => "a wrong value".into(),
+        (wanted, got) => format!("{got} in place of {wanted}"),
+    }
+}
+
+fn step(action: &str, expected: (StepStatus, &str), found: (StepStatus, &str), rules: &Rules) -> Option<Difference> {
+    use StepStatus::{Done, NoFrame, Raised};
+    let (aspect, operation) = match action {
+        "jump" => (Aspect::Jump, "a jump".to_owned()),
+        "clear" => (Aspect::Lifecycle, "frame.clear()".to_owned()),
+        "read" | "write" | "delete" | "pop" | "update" => (Aspect::Locals, format!("f_locals {action}")),
+        "fast_to_locals" | "locals_to_fast" | "get_var" | "get_locals" => (Aspect::Locals, action.to_owned()),
+        _ => (Aspect::Line, action.to_owned()),
+    };
+    let ((status, value), (other_status, other)) = (expected, found);
+    let (wanted, got) = (exception_type(value), exception_type(other));
+    let (summary, sequel) = match (status, other_status) {
+        _ if status == other_status && rules.same_value(value, other) => return None,
+        (NoFrame, _) | (_, NoFrame) => return Some(Difference::new(Aspect::Lifecycle, "wrong f_back", Sequel::Stop)),
+        (Done, Done) => (format!("{operation} gives {}", instead(value, other)), Sequel::GoOn),
+        (Done, Raised) => (format!("{operation} is refused with {got} \"{}\"", message_pattern(other)), Sequel::Stop),
+        (Raised, Done) => {
+            (format!("{operation} is accepted despite {wanted} \"{}\"", message_pattern(value)), Sequel::Stop)
+        }
+        (Raised, Raised) if wanted != got => (format!("{operation} raises {got} in place of {wanted}"), Sequel::GoOn),
+        (Raised, Raised) => (reworded(value), Sequel::GoOn),
+    };
+    Some(Difference::new(aspect, summary, sequel))
+}
+
+fn position(expected: &FrameState, found: &FrameState, after_jump: bool, rules: &Rules) -> Option<Difference> {
+    let (aspect, summary, sequel) = match (expected.line != found.line, after_jump) {
+        _ if expected.function != found.function => (Aspect::Lifecycle, "wrong f_back", Sequel::Stop),
+        (true, true) => (Aspect::Jump, "a jump lands on another line", Sequel::Stop),
+        (true, false) => (Aspect::Line, "wrong f_lineno", Sequel::GoOn),
+        _ if expected.lasti == found.lasti || !rules.compares(Detail::Offsets) => return None,
+        (false, true) => (Aspect::Jump, "a jump lands on another instruction", Sequel::Stop),
+        (false, false) => (Aspect::Line, "wrong f_lasti", Sequel::GoOn),
+    };
+    let show = |frame: &FrameState| format!("{frame} at offset {}", frame.lasti);
+    Some(Difference::new(aspect, summary, sequel).showing(show(expected), show(found)))
+}
+
+fn callers(expected: &FrameState, found: &FrameState) -> Option<Difference> {
+    fn functions(callers: &str) -> impl Iterator<Item = &str> {
+        callers.split(' ').map(|place| place.rsplit_once(':').map_or(place, |(function, _)| function))
+    }
+    let (aspect, summary) = match (expected.callers, found.callers) {
+        (left, right) if left == right => return None,
+        ("", _) => (Aspect::Lifecycle, "f_back is not None"),
+        (_, "") => (Aspect::Lifecycle, "f_back is None"),
+        (left, right) if functions(left).eq(functions(right)) => (Aspect::Line, "wrong f_lineno of a caller"),
+        _ => (Aspect::Lifecycle, "wrong f_back"),
+    };
+    let show = |frame: &FrameState| format!("callers: [{}]", frame.callers);
+    Some(Difference::new(aspect, summary, Sequel::GoOn).showing(show(expected), show(found)))
+}
+
+/// Names that the compiler makes up mean something; those of a program do not.
+fn variable(name: &str) -> &str {
+    if name.starts_with('.') || (name.starts_with("__") && name.ends_with("__")) { name } else { "a variable" }
+}
+
+fn locals(expected: &FrameState, found: &FrameState, rules: &Rules) -> Vec<Difference> {
+    let difference = |summary: String, sequel| Difference::new(Aspect::Locals, summary, sequel);
+    let mut differences = Vec::new();
+    let mut unmatched = found.locals.clone();
+    let mut in_order = true;
+    for &(name, value) in &expected.locals {
+        let shown = || format!("{name} = {value}");
+        let Some(index) = unmatched.iter().position(|(other, _)| *other == name) else {
+            let summary = format!("f_locals lacks {}", variable(name));
+            differences.push(difference(summary, Sequel::GoOn).showing(shown(), format!("no {name}")));
+            continue;
+        };
+        in_order &= index == 0;
+        let (_, other) = unmatched.remove(index);
+        if rules.same_value(value, other) {
+            continue;
+        }
+        let wrong = if differ_only_in_wording(value, other) {
+            Difference::new(exception_aspect(&[value]), reworded(value), Sequel::GoOn)
+        } else {
+            // A program computes with its own variables, so a wrong value in one spreads.
+            let sequel = if variable(name) == name { Sequel::GoOn } else { Sequel::Stop };
+            difference(format!("f_locals has {} for {}", instead(value, other), variable(name)), sequel)
+        };
+        differences.push(wrong.showing(shown(), format!("{name} = {other}")));
+    }
+    for (name, value) in unmatched {
+        let summary = format!("f_locals has {} too many", variable(name));
+        differences
+            .push(difference(summary, Sequel::GoOn).showing(format!("no such {name}"), format!("{name} = {value}")));
+    }
+    if differences.is_empty() && !in_order && rules.compares(Detail::Order) {
+        let names = |frame: &FrameState| frame.locals.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+        differences.push(
+            difference("f_locals is in another order".into(), Sequel::GoOn).showing(names(expected), names(found)),
+        );
+    }
+    differences
+}

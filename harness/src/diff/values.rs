@@ -1,0 +1,89 @@
+//! Reading values in their written form.
+
+use super::Aspect;
+
+/// The type of a written exception, if its name is one that a builtin could have.
+pub(super) fn exception_type(value: &str) -> &str {
+    let name = value.split('(').next().unwrap_or_default();
+    let endings = ["Error", "Exception", "Exit", "Group", "Interrupt", "Iteration", "Warning"];
+    if endings.iter().any(|ending| name.ends_with(ending)) { name } else { "an exception" }
+}
+
+/// The aspect of a difference that involves these written exceptions.
+pub(super) fn exception_aspect(values: &[&str]) -> Aspect {
+    let is_unbound = |value: &&str| matches!(exception_type(value), "NameError" | "UnboundLocalError");
+    if values.iter().any(is_unbound) { Aspect::Unbound } else { Aspect::Exception }
+}
+
+/// The message of a written exception, without the names and numbers in it.
+pub(super) fn message_pattern(value: &str) -> String {
+    let message = value.split_once("('").map_or("", |(_, rest)| rest.rsplit_once("')").map_or(rest, |(text, _)| text));
+    let unquoted: Vec<_> = message.split("\\'").collect();
+    // An odd number of quotes means apostrophes, as in "can't".
+    let text = if unquoted.len() % 2 == 1 && !message.contains("n\\'t") {
+        unquoted.iter().step_by(2).copied().collect::<Vec<_>>().join("_")
+    } else {
+        unquoted.join("'")
+    };
+    let words =
+        text.split(' ').map(|word| if word.contains(|c: char| c.is_ascii_digit() || c == '(') { "_" } else { word });
+    words.take(12).collect::<Vec<_>>().join(" ")
+}
+
+/// What sort of value it is, where that hints at a cause.
+pub(super) fn sort(value: &str) -> &'static str {
+    match value {
+        "None" => "None",
+        _ if value.starts_with("<cell ") => "a cell",
+        _ if value.starts_with('<') && value.ends_with("iterator>") => "an iterator",
+        _ => "a value",
+    }
+}
+
+pub(super) fn differ_only_in_wording(expected: &str, found: &str) -> bool {
+    without_wording(expected) == without_wording(found)
+}
+
+/// Drops the arguments of exceptions and the type names of iterators.
+fn without_wording(value: &str) -> String {
+    let mut plain = String::new();
+    let (mut in_string, mut escaped, mut depth_in_arguments) = (false, false, 0u32);
+    for character in value.chars() {
+        let was_in_arguments = depth_in_arguments > 0;
+        match character {
+            _ if escaped => escaped = false,
+            '\\' => escaped = true,
+            '\'' => in_string = !in_string,
+            _ if in_string => {}
+            // Only an exception is written with a name before its parenthesis.
+            '(' if was_in_arguments || plain.ends_with(char::is_alphanumeric) => depth_in_arguments += 1,
+            ')' if was_in_arguments => depth_in_arguments -= 1,
+            '>' if !was_in_arguments && plain.ends_with("iterator") => {
+                plain.truncate(plain.rfind('<').unwrap_or_default());
+                plain.push_str("<iterator");
+            }
+            _ => {}
+        }
+        if !was_in_arguments || depth_in_arguments == 0 {
+            plain.push(character);
+        }
+    }
+    plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wording_is_the_arguments_of_exceptions_and_the_names_of_iterators() {
+        let value = r"[KeyError('a\')', (1,)), 'f(x)', (2,), <list_iterator>, NameError('n').name='x']";
+        assert_eq!(without_wording(value), "[KeyError(), 'f(x)', (2,), <iterator>, NameError().name='x']");
+    }
+
+    #[test]
+    fn a_message_pattern_has_no_names_or_numbers() {
+        assert_eq!(message_pattern(r"NameError('name \'x\' is not defined').name='x'"), "name _ is not defined");
+        assert_eq!(message_pattern(r"ValueError('line 3 can\'t come')"), "line _ can't come");
+    }
+}

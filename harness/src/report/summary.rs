@@ -1,0 +1,154 @@
+//! The summary of a run: one JSON object for programs, a few lines for people.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::campaign::check::Exception;
+use crate::campaign::{Finding, Tally};
+use crate::compare::Versions;
+use crate::corpus::InputError;
+
+/// Raised when a key is removed or changes its meaning.
+const FORMAT: u32 = 1;
+/// The text names only the commonest reasons for each verdict.
+const REASONS_SHOWN: usize = 12;
+
+/// The result of `check`, `fuzz` or `scan`.
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    format: u32,
+    /// The command that was run.
+    pub command: &'static str,
+    /// The two sides.
+    #[serde(flatten)]
+    pub versions: Versions,
+    /// The counts.
+    #[serde(flatten)]
+    pub tally: Tally,
+    median_events: u32,
+    /// Workers included.
+    pub cpu_seconds: f64,
+    wall_seconds: f64,
+    /// Whether the user stopped the run early.
+    pub interrupted: bool,
+    /// Gravest first.
+    pub findings: Vec<Finding>,
+    /// The files that were not compared.
+    pub not_compared: Vec<Exception>,
+    /// The files that do not apply to this reference.
+    pub skipped: Vec<String>,
+    /// The files that could not be used.
+    pub errors: Vec<InputError>,
+    /// The command's own keys, such as `seed`.
+    #[serde(flatten)]
+    pub extra: serde_json::Map<String, serde_json::Value>,
+    /// The command's own lines of text.
+    #[serde(skip)]
+    pub remarks: Vec<String>,
+}
+
+impl Summary {
+    /// The summary of a run that has ended, and whose workers have.
+    pub fn new(
+        command: &'static str,
+        versions: Versions,
+        tally: Tally,
+        findings: Vec<Finding>,
+        elapsed: Duration,
+    ) -> Self {
+        Summary {
+            format: FORMAT,
+            command,
+            versions,
+            median_events: tally.median_events(),
+            tally,
+            cpu_seconds: crate::campaign::cpu_seconds(),
+            wall_seconds: elapsed.as_millis() as f64 / 1000.0,
+            interrupted: false,
+            findings,
+            not_compared: Vec::new(),
+            skipped: Vec::new(),
+            errors: Vec::new(),
+            extra: serde_json::Map::new(),
+            remarks: Vec::new(),
+        }
+    }
+
+    /// Whether nothing was found that counts against the subject.
+    pub fn conforms(&self) -> bool {
+        self.findings.iter().all(|finding| finding.reference_bug.is_some())
+            && self.not_compared.iter().all(|exception| exception.expected)
+    }
+
+    /// 0 if the subject conforms, 1 if not, 2 if some input was bad.
+    pub fn exit_code(&self) -> u8 {
+        if self.errors.is_empty() { u8::from(!self.conforms()) } else { 2 }
+    }
+
+    fn share(&self, count: u64) -> f64 {
+        100.0 * count as f64 / self.tally.cases.max(1) as f64
+    }
+
+    fn write_counts(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (tally, none) = (&self.tally, BTreeMap::new());
+        let verdicts = [
+            ("agreed", tally.agreed, &none),
+            ("diverged", tally.diverged, &none),
+            ("hazard", tally.hazard, &tally.hazard_by_rule),
+            ("unsupported", tally.unsupported, &tally.unsupported_by_feature),
+            ("over budget", tally.over_budget, &tally.over_budget_by_limit),
+        ];
+        writeln!(f, "  cases       {:>10}", tally.cases)?;
+        for (name, count, reasons) in verdicts {
+            writeln!(f, "  {name:<11} {count:>10} {:>6.2}%", self.share(count))?;
+            let mut reasons: Vec<_> = reasons.iter().collect();
+            reasons.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+            for (reason, count) in reasons.into_iter().take(REASONS_SHOWN) {
+                writeln!(f, "  {count:>22} {:>6.2}%  {reason}", self.share(*count))?;
+            }
+        }
+        if tally.events > 0 {
+            writeln!(f, "  events      {:>10}  the median case has {}", tally.events, self.median_events)?;
+            writeln!(
+                f,
+                "  jumped      {:>10} {:>6.2}%  cases with an accepted jump to another line",
+                tally.jumped,
+                self.share(tally.jumped)
+            )?;
+        }
+        let rarities = [
+            ("skipped", self.skipped.len() as u64, "files that require another reference"),
+            ("unrepeated", tally.unrepeated, "cases that diverged, but not in a fresh process"),
+            ("restarts", tally.worker_deaths, "workers that crashed or hung"),
+            ("bad input", self.errors.len() as u64, "files that could not be used"),
+        ];
+        for (name, count, meaning) in rarities.into_iter().filter(|(_, count, _)| *count > 0) {
+            writeln!(f, "  {name:<11} {count:>10}  {meaning}")?;
+        }
+        writeln!(f, "  time        {:>10.1}  seconds, {:.1} of CPU", self.wall_seconds, self.cpu_seconds)
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "framediff {}: {} against {}", self.command, self.versions.subject, self.versions.reference)?;
+        self.write_counts(f)?;
+        self.remarks.iter().try_for_each(|remark| writeln!(f, "  {remark}"))?;
+        for Exception { path, verdict, reason, .. } in self.not_compared.iter().filter(|exception| !exception.expected)
+        {
+            writeln!(f, "{path}: {verdict}: {reason}")?;
+        }
+        for Finding { id, count, title, reference_bug, files, .. } in &self.findings {
+            let excuse = if reference_bug.is_some() { " (a bug of the reference)" } else { "" };
+            writeln!(f, "{id:<18} {count:>7}  {title}{excuse}")?;
+            files.iter().try_for_each(|file| writeln!(f, "{:28}in {file}", ""))?;
+        }
+        let findings =
+            if self.findings.len() == 1 { "1 finding".into() } else { format!("{} findings", self.findings.len()) };
+        let result = ["conforms", "does not conform", "bad input"][usize::from(self.exit_code())];
+        write!(f, "{}{result}: {findings}", if self.interrupted { "interrupted; so far " } else { "" })
+    }
+}

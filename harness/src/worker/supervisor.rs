@@ -1,0 +1,136 @@
+//! Keeping a worker alive, and turning its death into the outcome of the one case that caused it.
+
+use framediff_protocol::{Case, CaseError, Halt, Script};
+
+use super::process::Worker;
+use super::{Answer, Death, Job, Launcher};
+use crate::compare::{Judged, Outcome, Setup, Stage, Verdict, Versions, uncompilable};
+use crate::diff::{Aspect, Divergence};
+use crate::generate::{Draft, Features};
+use crate::{Error, Result};
+
+/// A worker is replaced after this many jobs, so that whatever cases leak stays bounded.
+const JOBS_PER_WORKER: u32 = 5000;
+
+/// Runs jobs in a worker process, which it starts on first need and replaces when it dies.
+///
+/// A worker ends with the thread that started it, so use a supervisor from threads that outlive it.
+pub struct Supervisor {
+    launcher: Launcher,
+    setup: Setup,
+    worker: Option<(Worker, Versions)>,
+    jobs_done: u32,
+    deaths: u64,
+}
+
+impl Supervisor {
+    /// A supervisor with no worker yet.
+    pub fn new(launcher: Launcher, setup: Setup) -> Self {
+        Supervisor { launcher, setup, worker: None, jobs_done: 0, deaths: 0 }
+    }
+
+    /// Who the sides are.
+    pub fn versions(&mut self) -> Result<Versions> {
+        Ok(self.worker()?.1.clone())
+    }
+
+    /// How many workers have died since this was last asked.
+    pub fn take_deaths(&mut self) -> u64 {
+        std::mem::take(&mut self.deaths)
+    }
+
+    /// Has the worker do `job`. It is an error only if no worker can be started.
+    pub fn request(&mut self, job: &Job) -> Result<Result<Answer, Death>> {
+        let answer = self.worker()?.0.request(job);
+        self.jobs_done += 1;
+        self.deaths += u64::from(answer.is_err());
+        if answer.is_err() || self.jobs_done >= JOBS_PER_WORKER {
+            self.worker = None;
+        }
+        Ok(answer)
+    }
+
+    /// Compares one case. A crash or hang of either side is an outcome; the inner error is for an invalid program.
+    pub fn check(&mut self, case: &Case) -> Result<Result<Outcome, CaseError>> {
+        match self.request(&Job::Check(case.clone()))? {
+            Ok(Answer::Checked(Ok(mut outcome))) => self.provoke(case, &mut outcome).map(|()| Ok(outcome)),
+            Ok(Answer::Checked(invalid)) => Ok(invalid),
+            Ok(other) => Err(unexpected(&other)),
+            Err(death) => Ok(Ok(Outcome::of_halt(death.stage, death.halt))),
+        }
+    }
+
+    /// Like [`check`](Self::check), in a process that has run nothing else.
+    pub fn check_afresh(&mut self, case: &Case) -> Result<Result<Outcome, CaseError>> {
+        self.worker = None;
+        self.check(case)
+    }
+
+    /// The outcome that counts for a case that had divergences `first`. An earlier case may have poisoned that worker,
+    /// and a reference that does not repeat itself is no oracle.
+    pub fn confirm(&mut self, case: &Case, first: &Outcome) -> Result<Outcome> {
+        let mut digest = first.reference_digest;
+        for _ in 0..2 {
+            let again = self.check_afresh(case)?.unwrap_or_else(|error| uncompilable(&error));
+            if again.divergences.is_empty() || again.reference_digest == digest {
+                return Ok(again);
+            }
+            digest = again.reference_digest;
+        }
+        let explanation = "the reference does something else on every run".into();
+        Ok(Verdict::Hazard { rule: "nondeterminism".into(), explanation }.into())
+    }
+
+    /// Compares the cases that `entropy` describes.
+    pub fn fuzz(&mut self, entropy: &[u8]) -> Result<Vec<Judged>> {
+        match self.request(&Job::Fuzz(entropy.to_vec()))? {
+            Ok(Answer::Fuzzed(judged)) => Ok(judged),
+            Ok(other) => Err(unexpected(&other)),
+            Err(_) => self.cases(entropy)?.into_iter().map(|case| self.judge(case)).collect(),
+        }
+    }
+
+    /// The cases that `entropy` describes. A program that kills its worker gets no scripts.
+    pub fn cases(&mut self, entropy: &[u8]) -> Result<Vec<Case>> {
+        match self.request(&Job::Generate(entropy.to_vec()))? {
+            Ok(Answer::Cases(cases)) => Ok(cases),
+            Ok(other) => Err(unexpected(&other)),
+            Err(_) => Ok(vec![Case::new(Draft::new(entropy, Features::ALL).program(), Script::default())]),
+        }
+    }
+
+    /// If hazards are to be provoked and `outcome` is one, runs its case in a throwaway process and notes any death.
+    pub fn provoke(&mut self, case: &Case, outcome: &mut Outcome) -> Result<()> {
+        let (Verdict::Hazard { rule, explanation }, true) = (&outcome.verdict, self.setup.provoke_hazards) else {
+            return Ok(());
+        };
+        let (mut throwaway, _) = Worker::start(&self.launcher, &self.setup)?;
+        if let Err(Death { stage: Stage::Reference { .. }, halt }) = throwaway.request(&Job::Provoke(case.clone())) {
+            let (aspect, verb) = if halt == Halt::Hung { (Aspect::Hang, "hangs") } else { (Aspect::Crash, "crashes") };
+            let difference = format!("CPython {verb} on hazard {rule}");
+            outcome.divergences =
+                vec![Divergence::without_place(aspect, difference, halt.to_string(), explanation.clone())];
+        }
+        Ok(())
+    }
+
+    fn judge(&mut self, case: Case) -> Result<Judged> {
+        let outcome = self.check(&case)?.unwrap_or_else(|error| uncompilable(&error));
+        Ok(Judged { case: (!outcome.divergences.is_empty()).then_some(case), outcome })
+    }
+
+    fn worker(&mut self) -> Result<&mut (Worker, Versions)> {
+        let running = match self.worker.take() {
+            Some(running) => running,
+            None => {
+                self.jobs_done = 0;
+                Worker::start(&self.launcher, &self.setup)?
+            }
+        };
+        Ok(self.worker.insert(running))
+    }
+}
+
+fn unexpected(answer: &Answer) -> Error {
+    Error::Failure(format!("a worker gave the wrong kind of answer: {answer:?}"))
+}
