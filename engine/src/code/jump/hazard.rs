@@ -33,6 +33,9 @@ pub enum Hazard {
     /// K8.
     #[error("the frame is cleared while f_locals is looking up a key in it")]
     ClearDuringLookup,
+    /// K9.
+    #[error("f_locals writes twice to a free variable of a cleared frame, and takes the first value for its cell")]
+    FreeSlotWithoutCell,
     /// The analysis behind `f_lineno` loops for ever.
     #[error("setting f_lineno never returns in code that has an exception handler at stack depth 22")]
     DeepHandler,
@@ -43,7 +46,7 @@ pub enum Hazard {
 
 impl Hazard {
     /// Every hazard, in the order of the rules.
-    pub const ALL: [Hazard; 10] = [
+    pub const ALL: [Hazard; 11] = [
         Hazard::GeneratorRestart,
         Hazard::CallerFrame,
         Hazard::InactiveFrame,
@@ -52,6 +55,7 @@ impl Hazard {
         Hazard::JumpThenRaise,
         Hazard::BorrowedLocal,
         Hazard::ClearDuringLookup,
+        Hazard::FreeSlotWithoutCell,
         Hazard::DeepHandler,
         Hazard::Specialisation,
     ];
@@ -67,6 +71,7 @@ impl Hazard {
             Hazard::JumpThenRaise => "K6",
             Hazard::BorrowedLocal => "K7",
             Hazard::ClearDuringLookup => "K8",
+            Hazard::FreeSlotWithoutCell => "K9",
             Hazard::DeepHandler => "depth-22",
             Hazard::Specialisation => "specialisation",
         }

@@ -1,0 +1,265 @@
+//! The iterator object, and how it walks the builtin containers.
+
+use std::cell::{Cell, RefCell};
+use std::mem::take;
+
+use super::adapter::Adapter;
+use crate::data::mapping::Part;
+use crate::data::prelude::*;
+use crate::data::sequence::{character, item_at};
+use crate::data::{Range, Set};
+
+/// An iterator of a builtin type.
+pub struct NativeIterator {
+    builtin: Type,
+    kind: Kind,
+    /// What is walked. Most kinds let go of it at their end, which leaves [`Value::Null`].
+    source: RefCell<Value>,
+    position: Cell<i64>,
+    /// CPython refills its first tuple whenever no one else holds it, which keeps the last items alive.
+    recycled: Cell<Value>,
+}
+
+pub(super) enum Kind {
+    /// The position is the next number.
+    Numbers {
+        step: i64,
+        remaining: Cell<usize>,
+    },
+    /// The items of a builtin sequence.
+    Items,
+    ItemsBackwards,
+    /// The position counts bytes.
+    Characters,
+    /// Any object's `__getitem__`.
+    Subscripts {
+        step: i64,
+    },
+    Entries {
+        part: Part,
+        step: i64,
+        progress: Progress,
+        end: usize,
+    },
+    Members(Progress),
+    Adapter(Adapter),
+}
+
+/// How far the walk of a dict or a set has come.
+pub(super) struct Progress {
+    /// The size at the start; nothing once it was found changed.
+    size: Cell<Option<usize>>,
+    remaining: Cell<usize>,
+}
+
+impl Progress {
+    fn new(size: usize) -> Self {
+        Self { size: Cell::new(Some(size)), remaining: Cell::new(size) }
+    }
+
+    fn check_size(&self, vm: &mut Vm, size: usize, container: &str) -> PyResult<()> {
+        if self.size.get() == Some(size) {
+            return Ok(());
+        }
+        self.size.set(None);
+        raise!(vm, RuntimeError, "{container} changed size during iteration")
+    }
+
+    fn count_one(&self) {
+        self.remaining.set(self.remaining.get().saturating_sub(1));
+    }
+}
+
+impl NativeIterator {
+    pub(super) fn create(builtin: Type, kind: Kind, source: Value, position: i64) -> Value {
+        let (source, position) = (RefCell::new(source), Cell::new(position));
+        Value::Iterator(Rc::new(Self { builtin, kind, source, position, recycled: Cell::default() }))
+    }
+
+    /// An iterator of the given type over items that are ready.
+    pub(crate) fn over(builtin: Type, items: Vec<Value>) -> Value {
+        Self::create(builtin, Kind::Items, Value::tuple(items), 0)
+    }
+
+    pub(in crate::data) fn over_range(range: &Range, is_reversed: bool) -> Value {
+        let (first, step) =
+            if is_reversed { (range.len().wrapping_sub(1), range.step.wrapping_neg()) } else { (0, range.step) };
+        let kind = Kind::Numbers { step, remaining: Cell::new(range.len()) };
+        Self::create(Type::RangeIterator, kind, Value::Null, range.at(first))
+    }
+
+    /// `owner` is a dict, or an instance of a subclass.
+    pub(in crate::data) fn over_dict(owner: &Value, part: Part, is_reversed: bool) -> Value {
+        let (size, end) = owner.as_dict().map_or((0, 0), |dict| (dict.len(), dict.end()));
+        let (position, step) = if is_reversed { (end as i64 - 1, -1) } else { (0, 1) };
+        let kind = Kind::Entries { part, step, progress: Progress::new(size), end };
+        Self::create(part.iterator_type(is_reversed), kind, owner.clone(), position)
+    }
+
+    /// The iterator that a builtin container has, and that its subclasses inherit.
+    pub(super) fn of_builtin(container: &Value) -> Option<Value> {
+        let (builtin, kind) = match container.base() {
+            Value::Range(range) => return Some(Self::over_range(range, false)),
+            Value::Dict(_) => return Some(Self::over_dict(container, Part::Keys, false)),
+            Value::List(_) => (Type::ListIterator, Kind::Items),
+            Value::Tuple(_) => (Type::TupleIterator, Kind::Items),
+            Value::Bytes(_) => (Type::BytesIterator, Kind::Items),
+            Value::Str(text) if text.is_ascii() => (Type::StrAsciiIterator, Kind::Characters),
+            Value::Str(_) => (Type::StrIterator, Kind::Characters),
+            Value::Set(set) | Value::FrozenSet(set) => (Type::SetIterator, Kind::Members(Progress::new(set.len()))),
+            _ => return None,
+        };
+        Some(Self::create(builtin, kind, container.clone(), 0))
+    }
+
+    /// The iterator's type.
+    pub fn builtin_type(&self) -> Type {
+        self.builtin
+    }
+
+    /// The next item of a range, a list or a tuple. Nothing means that `Vm::next_raw` must be asked.
+    #[inline]
+    pub(crate) fn next_without_vm(&self) -> Option<Value> {
+        let position = self.position.get();
+        let (item, step) = match &self.kind {
+            Kind::Numbers { step, remaining } => {
+                remaining.set(remaining.get().checked_sub(1)?);
+                (Value::Int(position), *step)
+            }
+            Kind::Items => (item_at(self.source.borrow().base(), position as usize)?, 1),
+            _ => return None,
+        };
+        self.position.set(position.wrapping_add(step));
+        Some(item)
+    }
+
+    pub(super) fn next(&self, vm: &mut Vm) -> PyResult<Option<Value>> {
+        if let Some(item) = self.next_without_vm() {
+            return Ok(Some(item));
+        }
+        let source = self.source.borrow().clone();
+        let position = self.position.get();
+        let item = match (&self.kind, source.base()) {
+            (_, Value::Null) => None,
+            (Kind::Adapter(adapter), _) => return vm.nested(|vm| adapter.next(vm, self, &source)),
+            (Kind::ItemsBackwards, sequence) => item_at(sequence, position as usize).inspect(|_| self.advance(-1)),
+            (Kind::Characters, Value::Str(text)) => text[position as usize..].chars().next().map(|next| {
+                self.advance(next.len_utf8() as i64);
+                character(next.encode_utf8(&mut [0; 4]))
+            }),
+            (Kind::Subscripts { step }, _) if position >= 0 => self.next_subscript(vm, &source, *step)?,
+            (Kind::Entries { part, step, progress, end }, Value::Dict(dict)) => {
+                progress.check_size(vm, dict.len(), "dictionary")?;
+                if dict.end() != *end {
+                    // What comes next depends on when CPython compacts its table.
+                    return unsupported!(vm, "replacing the keys of a dict while iterating over it");
+                }
+                self.next_entry(vm, dict, *part, *step)?.inspect(|_| progress.count_one())
+            }
+            (Kind::Members(progress), Value::Set(set) | Value::FrozenSet(set)) => {
+                self.next_member(vm, set, progress)?
+            }
+            _ => None,
+        };
+        if item.is_none() {
+            self.finish();
+        }
+        Ok(item)
+    }
+
+    pub(super) fn advance(&self, step: i64) {
+        self.position.set(self.position.get() + step);
+    }
+
+    pub(super) fn finish(&self) {
+        heap::release(self.source.take());
+    }
+
+    fn next_subscript(&self, vm: &mut Vm, sequence: &Value, step: i64) -> PyResult<Option<Value>> {
+        let item = vm.nested(|vm| vm.get_item(sequence, &self.position.get().into()));
+        match item {
+            Ok(_) => self.advance(step),
+            Err(_) if step < 0 => self.finish(),
+            Err(_) => {}
+        }
+        Ok(item.catch(Type::IndexError).catch(Type::StopIteration)?.flatten())
+    }
+
+    fn next_entry(&self, vm: &mut Vm, dict: &Dict, part: Part, step: i64) -> PyResult<Option<Value>> {
+        while let Some(position) = usize::try_from(self.position.get()).ok().filter(|&position| position < dict.end()) {
+            self.advance(step);
+            let Some(key) = dict.key_at(position).map(|key| key.clone()) else {
+                vm.spend(1)?;
+                continue;
+            };
+            return Ok(Some(match part {
+                Part::Keys => key,
+                Part::Values => dict.value_at(position),
+                Part::Items => self.recycle(Value::tuple([key, dict.value_at(position)])),
+            }));
+        }
+        Ok(None)
+    }
+
+    fn next_member(&self, vm: &mut Vm, set: &Set, progress: &Progress) -> PyResult<Option<Value>> {
+        progress.check_size(vm, set.len(), "Set")?;
+        set.require_known_order(vm)?;
+        Ok(set.member_from(self.position.get() as usize).map(|(slot, member)| {
+            self.position.set(slot as i64 + 1);
+            progress.count_one();
+            member.key
+        }))
+    }
+
+    /// Notes a tuple that is about to be yielded.
+    pub(super) fn recycle(&self, tuple: Value) -> Value {
+        let old = self.recycled.take();
+        let is_held = matches!(&old, Value::Tuple(old) if Rc::strong_count(old) > 1);
+        if is_held {
+            self.recycled.set(old);
+        } else {
+            self.recycled.set(tuple.clone());
+            // Refilling releases the items from first to last.
+            let items = old.as_tuple().filter(|items| !items.iter().all(Value::is_leaf)).map(|items| items.to_vec());
+            drop(old);
+            items.into_iter().flatten().for_each(heap::release);
+        }
+        tuple
+    }
+
+    pub(super) fn length_hint(&self, vm: &mut Vm) -> PyResult {
+        let source = self.source.borrow().clone();
+        let position = self.position.get();
+        let len = source.base().builtin_len().unwrap_or_default();
+        let before = |len: usize| if (len as i64) <= position { 0 } else { (position + 1) as usize };
+        Ok(Value::from(match (&self.kind, source.base()) {
+            (Kind::Numbers { remaining, .. }, _) => remaining.get(),
+            (Kind::Adapter(_), _) | (_, Value::Null) => 0,
+            (Kind::Characters, Value::Str(text)) => text[position as usize..].chars().count(),
+            (Kind::Items | Kind::Characters, _) => len.saturating_sub(position as usize),
+            (Kind::ItemsBackwards, _) => before(len),
+            (Kind::Subscripts { step: ..0 }, _) => before(vm.len(&source)?),
+            (Kind::Subscripts { .. }, _) => match vm.optional_len(&source)? {
+                Some(len) => len.saturating_sub(position as usize),
+                None => return Ok(Value::NotImplemented),
+            },
+            (Kind::Entries { progress, .. } | Kind::Members(progress), _) => {
+                if progress.size.get() == Some(len) {
+                    progress.remaining.get()
+                } else {
+                    0
+                }
+            }
+        }))
+    }
+}
+
+impl Drop for NativeIterator {
+    fn drop(&mut self) {
+        heap::release(take(self.source.get_mut()));
+        if let Kind::Adapter(adapter) = &mut self.kind {
+            adapter.release();
+        }
+        heap::release(take(self.recycled.get_mut()));
+    }
+}

@@ -1,0 +1,149 @@
+//! Dicts under any key, and mappings in general.
+
+mod methods;
+mod proxy;
+mod view;
+
+use std::slice::from_ref;
+
+pub(super) use view::Part;
+
+use super::prelude::*;
+
+pub(super) fn register(builtins: &Builtins) {
+    methods::register(builtins);
+    proxy::register(builtins);
+    view::register(builtins);
+}
+
+/// `owner[key]`, for a dict or an instance of a subclass.
+pub(super) fn get_item(vm: &mut Vm, owner: &Value, key: &Value) -> PyResult {
+    if let Some(value) = vm.dict_get(storage(owner), key)? {
+        return Ok(value);
+    }
+    vm.call_special(owner, name!("__missing__"), from_ref(key))?.ok_or_else(|| vm.key_error(key))
+}
+
+fn storage(owner: &Value) -> &Dict {
+    owner.as_dict().expect("descriptors check the type of their receiver")
+}
+
+/// The hash, key and value of each entry. It reads the dict as it goes, so the dict may change meanwhile.
+pub(super) fn entries(dict: &Dict) -> impl Iterator<Item = (i64, Value, Value)> {
+    (0..).take_while(|&position| position < dict.end()).filter_map(|position| {
+        let key = dict.key_at(position)?.clone();
+        Some((dict.hash_at(position), key, dict.value_at(position)))
+    })
+}
+
+pub(super) fn are_equal(vm: &mut Vm, left: &Dict, right: &Dict) -> PyResult<bool> {
+    if left.len() != right.len() {
+        return Ok(false);
+    }
+    for (hash, key, value) in entries(left) {
+        vm.spend(1)?;
+        match vm.dict_find(right, hash, &key)? {
+            Some(position) if vm.equals(&value, &right.value_at(position))? => {}
+            _ => return Ok(false),
+        }
+    }
+    Ok(true)
+}
+
+impl Vm {
+    #[inline]
+    fn hash_key(&mut self, key: &Value) -> PyResult<i64> {
+        Ok(self.hash_as("dict key", key)?.value)
+    }
+
+    /// The position of a key. As in CPython, the search starts over if a comparison changes the dict.
+    pub(super) fn dict_find(&mut self, dict: &Dict, hash: i64, key: &Value) -> PyResult<Option<usize>> {
+        'search: loop {
+            for position in dict.positions_with_hash(hash) {
+                let Some(stored) = dict.key_at(position).map(|stored| stored.clone()) else { continue };
+                let is_match = self.equals(&stored, key)?;
+                let is_intact = dict.key_at(position).is_some_and(|current| current.is(&stored));
+                if is_match && is_intact {
+                    return Ok(Some(position));
+                }
+                self.spend(1)?;
+                if !is_intact {
+                    continue 'search;
+                }
+            }
+            return Ok(None);
+        }
+    }
+
+    /// The value of a key.
+    pub fn dict_get(&mut self, dict: &Dict, key: &Value) -> PyResult<Option<Value>> {
+        let hash = self.hash_key(key)?;
+        Ok(self.dict_find(dict, hash, key)?.map(|position| dict.value_at(position)))
+    }
+
+    /// Sets the value of a key.
+    pub fn dict_set(&mut self, dict: &Dict, key: Value, value: Value) -> PyResult<()> {
+        let hash = self.hash_key(&key)?;
+        self.dict_insert(dict, hash, key, value)
+    }
+
+    fn dict_insert(&mut self, dict: &Dict, hash: i64, key: Value, value: Value) -> PyResult<()> {
+        match self.dict_find(dict, hash, &key)? {
+            Some(position) => {
+                heap::release(dict.replace_at(position, value));
+                heap::release(key);
+            }
+            None => dict.push(hash, key, value),
+        }
+        Ok(())
+    }
+
+    /// Removes a key, and gives its value.
+    pub fn dict_remove(&mut self, dict: &Dict, key: &Value) -> PyResult<Option<Value>> {
+        let hash = self.hash_key(key)?;
+        Ok(self.dict_find(dict, hash, key)?.map(|position| dict.remove_at(position).1))
+    }
+
+    /// Adds the entries of a dict, or of any object with `keys()` and subscripts.
+    pub fn dict_update(&mut self, dict: &Dict, mapping: &Value) -> PyResult<()> {
+        if let Some(source) = mapping.as_dict()
+            && self.inherits_special(mapping, name!("__iter__"), Type::Dict)
+        {
+            return self.dict_merge(dict, source);
+        }
+        for key in self.mapping_keys(mapping)? {
+            let value = self.get_item(mapping, &key)?;
+            self.dict_set(dict, key, value)?;
+        }
+        Ok(())
+    }
+
+    fn dict_merge(&mut self, dict: &Dict, source: &Dict) -> PyResult<()> {
+        if std::ptr::eq(dict, source) {
+            return Ok(());
+        }
+        let (end, needs_no_comparison) = (source.end(), dict.is_empty() && source.len() == source.end());
+        self.spend(end)?;
+        for (hash, key, value) in entries(source) {
+            if needs_no_comparison {
+                dict.push(hash, key, value);
+            } else {
+                self.dict_insert(dict, hash, key, value)?;
+            }
+            if source.end() != end {
+                return raise!(self, RuntimeError, "dict mutated during update");
+            }
+        }
+        Ok(())
+    }
+
+    /// What `mapping.keys()` yields.
+    pub fn mapping_keys(&mut self, mapping: &Value) -> PyResult<Vec<Value>> {
+        if let Value::Dict(_) = mapping {
+            return self.collect(mapping);
+        }
+        let keys = self.call_method(mapping, name!("keys"), &[])?;
+        let (owner, kind) = (self.type_name(mapping), self.type_name(&keys));
+        self.collect_or(&keys, &format!("{owner}.keys() returned a non-iterable (type {kind})"))
+    }
+}

@@ -1,0 +1,135 @@
+//! `int`, `bool` and `float`.
+
+mod float;
+mod int;
+mod parse;
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+use num_bigint::BigInt;
+use num_traits::{FromPrimitive, ToPrimitive};
+
+pub(super) use int::{decimal_digits, modular_power, unary as int_unary};
+
+use super::prelude::*;
+
+/// Every integer up to this magnitude is also a float.
+const LARGEST_EXACT_IN_FLOAT: u64 = 1 << f64::MANTISSA_DIGITS;
+
+pub(super) fn register(builtins: &Builtins) {
+    int::register(builtins);
+    float::register(builtins);
+}
+
+/// `BINARY_OP` on two small numbers, where it cannot fail.
+#[inline(always)]
+pub(crate) fn scalar_binary(arg: u32, left: &Value, right: &Value) -> Option<Value> {
+    scalar_operation(BinaryOp::from_arg(arg).0, left, right)
+}
+
+#[inline(always)]
+pub(super) fn scalar_operation(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
+    match (left, right) {
+        (Value::Int(left), Value::Int(right)) => small_operation(op, *left, *right).map(Value::Int),
+        (Value::Float(left), Value::Float(right)) => float_operation(op, *left, *right).map(Value::Float),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn small_operation(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
+    match op {
+        BinaryOp::Add => left.checked_add(right),
+        BinaryOp::Subtract => left.checked_sub(right),
+        BinaryOp::Multiply => left.checked_mul(right),
+        BinaryOp::And => Some(left & right),
+        BinaryOp::Or => Some(left | right),
+        BinaryOp::Xor => Some(left ^ right),
+        BinaryOp::FloorDivide if right > 0 => Some(left.div_euclid(right)),
+        BinaryOp::Remainder if right > 0 => Some(left.rem_euclid(right)),
+        BinaryOp::RightShift if right >= 0 => Some(left >> right.min(63)),
+        BinaryOp::LeftShift if (0..63).contains(&right) => left.checked_mul(1 << right),
+        BinaryOp::Power => left.checked_pow(right.try_into().ok()?),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn float_operation(op: BinaryOp, left: f64, right: f64) -> Option<f64> {
+    match op {
+        BinaryOp::Add => Some(left + right),
+        BinaryOp::Subtract => Some(left - right),
+        BinaryOp::Multiply => Some(left * right),
+        BinaryOp::TrueDivide if right != 0.0 => Some(left / right),
+        _ => None,
+    }
+}
+
+/// A comparison of two small numbers of one type.
+#[inline(always)]
+pub(crate) fn scalar_compare(op: CompareOp, left: &Value, right: &Value) -> Option<bool> {
+    match (left, right) {
+        (Value::Int(left), Value::Int(right)) => Some(op.holds(Some(left.cmp(right)))),
+        (Value::Float(left), Value::Float(right)) => Some(op.holds(left.partial_cmp(right))),
+        _ => None,
+    }
+}
+
+/// An `int` or an instance of a subclass, as an exact `int`.
+#[inline]
+pub(super) fn exact_int(value: &Value) -> Option<Value> {
+    match value.base() {
+        Value::Bool(flag) => Some(Value::Int(i64::from(*flag))),
+        integer @ (Value::Int(_) | Value::BigInt(_)) => Some(integer.clone()),
+        _ => None,
+    }
+}
+
+/// Any integer, widened.
+pub(super) fn as_big(value: &Value) -> Option<Cow<'_, BigInt>> {
+    match value.base() {
+        Value::Bool(flag) => Some(Cow::Owned(BigInt::from(*flag))),
+        Value::Int(number) => Some(Cow::Owned(BigInt::from(*number))),
+        Value::BigInt(number) => Some(Cow::Borrowed(number)),
+        _ => None,
+    }
+}
+
+/// Any integer or float, as a float.
+pub(super) fn as_float(vm: &mut Vm, value: &Value) -> PyResult<Option<f64>> {
+    Ok(Some(match value.base() {
+        Value::Float(number) => *number,
+        Value::Bool(flag) => f64::from(*flag),
+        Value::Int(number) => *number as f64,
+        Value::BigInt(number) => match number.to_f64() {
+            Some(number) if number.is_finite() => number,
+            _ => return raise!(vm, OverflowError, "int too large to convert to float"),
+        },
+        _ => return Ok(None),
+    }))
+}
+
+/// The exact order of two numbers. A NaN has none, and nor has what is no number.
+pub(super) fn order(left: &Value, right: &Value) -> Option<Ordering> {
+    match (left, right) {
+        (Value::Int(left), Value::Int(right)) => Some(left.cmp(right)),
+        (Value::Float(left), Value::Float(right)) => left.partial_cmp(right),
+        (Value::Float(left), Value::Int(right)) if right.unsigned_abs() <= LARGEST_EXACT_IN_FLOAT => {
+            left.partial_cmp(&(*right as f64))
+        }
+        (Value::Float(left), _) => {
+            let right = as_big(right)?;
+            match BigInt::from_f64(*left) {
+                Some(whole) => Some(whole.cmp(&right).then(left.fract().partial_cmp(&0.0)?)),
+                None => left.partial_cmp(&0.0),
+            }
+        }
+        (_, Value::Float(_)) => order(right, left).map(Ordering::reverse),
+        _ => Some(as_big(left)?.cmp(&as_big(right)?)),
+    }
+}
+
+fn division_by_zero<T>(vm: &mut Vm) -> PyResult<T> {
+    raise!(vm, ZeroDivisionError, "division by zero")
+}

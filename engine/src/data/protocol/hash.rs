@@ -1,0 +1,160 @@
+//! Hashing. Numbers, `None` and tuples of them hash as in CPython, since that decides the order of a set.
+
+use std::hash::BuildHasher;
+
+use num_bigint::BigInt;
+use num_traits::{Float, ToPrimitive};
+
+use super::native_owner;
+use crate::Error;
+use crate::data::prelude::*;
+
+const MODULUS_BITS: i32 = 61;
+const MODULUS: i64 = (1 << MODULUS_BITS) - 1;
+const HASH_OF_NONE: i64 = 0xFCA8_6420;
+const HASH_OF_INFINITY: i64 = 314_159;
+const HASHABLE: [Type; 9] = {
+    use crate::types::Type::*;
+    [NoneType, Int, Float, Str, Bytes, Tuple, FrozenSet, Range, Slice]
+};
+
+/// A hash, and whether CPython computes the same in every process.
+#[derive(Clone, Copy)]
+pub(in crate::data) struct Hash {
+    pub value: i64,
+    pub is_portable: bool,
+}
+
+impl Hash {
+    fn portable(value: i64) -> Self {
+        Self { value: if value == -1 { -2 } else { value }, is_portable: true }
+    }
+
+    pub fn private(value: i64) -> Self {
+        Self { value, is_portable: false }
+    }
+
+    fn of_big(number: &BigInt) -> Self {
+        Self::portable((number % MODULUS).to_i64().unwrap_or_default())
+    }
+
+    fn of_float(number: f64) -> Self {
+        if number.is_nan() {
+            return Self::private(0);
+        }
+        let (mantissa, exponent, sign) = number.integer_decode();
+        let shifted = i128::from(mantissa) << i32::from(exponent).rem_euclid(MODULUS_BITS);
+        let magnitude = if number.is_infinite() { HASH_OF_INFINITY } else { (shifted % i128::from(MODULUS)) as i64 };
+        Self::portable(magnitude * i64::from(sign))
+    }
+
+    /// The variant of xxHash that tuples use.
+    fn of_tuple(items: &[Self]) -> Self {
+        const PRIMES: [u64; 3] = [11_400_714_785_074_694_791, 14_029_467_366_897_019_727, 2_870_177_450_012_600_261];
+        let mixed = items.iter().fold(PRIMES[2], |state, item| {
+            state.wrapping_add((item.value as u64).wrapping_mul(PRIMES[1])).rotate_left(31).wrapping_mul(PRIMES[0])
+        });
+        let value = mixed.wrapping_add(items.len() as u64 ^ (PRIMES[2] ^ 3_527_539)) as i64;
+        Self { value, is_portable: value != -1 && items.iter().all(|item| item.is_portable) }
+    }
+
+    /// The hash of a value that needs no other value's.
+    #[inline]
+    fn of_plain(value: &Value) -> Option<Self> {
+        Some(match value {
+            Value::Str(text) => Self::private(text.hash()),
+            Value::Int(number) => Self::portable(number % MODULUS),
+            Value::Bool(flag) => Self::portable(i64::from(*flag)),
+            Value::None => Self::portable(HASH_OF_NONE),
+            Value::Ellipsis | Value::NotImplemented => Self::private(0),
+            Value::Float(number) => Self::of_float(*number),
+            Value::BigInt(number) => Self::of_big(number),
+            Value::Bytes(bytes) => Self::private(foldhash::fast::FixedState::default().hash_one(bytes) as i64),
+            Value::Range(range) => Self::of_tuple(&range.identity().map(|part| Self::of_constant(&part.into()))),
+            Value::FrozenSet(set) => set.hash(),
+            _ => return None,
+        })
+    }
+
+    /// The hash of a constant of a code object.
+    pub fn of_constant(value: &Value) -> Self {
+        match value {
+            Value::Tuple(items) => Self::of_tuple(&items.iter().map(Self::of_constant).collect::<Vec<_>>()),
+            _ => Self::of_plain(value).unwrap_or(Self::private(0)),
+        }
+    }
+}
+
+pub(super) fn register(builtins: &Builtins) {
+    for owner in HASHABLE {
+        builtins.define(owner).slot("__hash__", Arity::Zero, |vm, args| vm.visible_hash(args[0].base()));
+    }
+    for owner in [Type::List, Type::Dict, Type::Set, Type::DictKeys, Type::DictItems] {
+        builtins.define(owner).value("__hash__", Value::None);
+    }
+}
+
+impl Vm {
+    /// The hash by which dicts and sets file the value.
+    #[inline]
+    pub fn hash(&mut self, value: &Value) -> PyResult<i64> {
+        Ok(self.full_hash(value)?.value)
+    }
+
+    /// `hash(value)`, which a program may print.
+    pub(in crate::data) fn visible_hash(&mut self, value: &Value) -> PyResult {
+        match self.full_hash(value)? {
+            Hash { value, is_portable: true } => Ok(value.into()),
+            _ => unsupported!(self, "hash() of this '{}', which varies between processes", self.type_name(value)),
+        }
+    }
+
+    #[inline]
+    pub(in crate::data) fn full_hash(&mut self, value: &Value) -> PyResult<Hash> {
+        match Hash::of_plain(value) {
+            Some(hash) => Ok(hash),
+            None => self.nested(|vm| vm.compound_hash(value)),
+        }
+    }
+
+    fn hash_items(&mut self, items: &[Value]) -> PyResult<Hash> {
+        self.spend(items.len())?;
+        Ok(Hash::of_tuple(&items.iter().map(|item| self.full_hash(item)).collect::<PyResult<Vec<_>>>()?))
+    }
+
+    fn compound_hash(&mut self, value: &Value) -> PyResult<Hash> {
+        if let Value::Tuple(items) = value {
+            return self.hash_items(items);
+        }
+        let Some(method) = self.lookup_special(value, name!("__hash__"))?.filter(|method| !method.is_none()) else {
+            return raise!(self, TypeError, "unhashable type: '{}'", self.type_name(value));
+        };
+        let owner = native_owner(&method);
+        match owner.filter(|&owner| owner == value.builtin_type() && HASHABLE.contains(&owner)) {
+            Some(Type::Slice) => {
+                return Ok(Hash::private(self.hash_items(&[0, 1, 2].map(|at| value.field(at)))?.value));
+            }
+            Some(_) => return self.full_hash(value.base()),
+            None => {}
+        }
+        let hash = match self.call_unbound(&method, value, &[])?.base() {
+            Value::Bool(flag) => Hash::portable(i64::from(*flag)),
+            Value::Int(number) => Hash::portable(*number),
+            Value::BigInt(number) => Hash::of_big(number),
+            _ => return raise!(self, TypeError, "__hash__ method should return an integer"),
+        };
+        Ok(Hash { is_portable: owner.is_none(), ..hash })
+    }
+
+    /// The hash of a "dict key" or a "set element", with an error that names the role.
+    #[inline]
+    pub(in crate::data) fn hash_as(&mut self, role: &str, key: &Value) -> PyResult<Hash> {
+        match self.full_hash(key) {
+            Err(Error::Raised(exception)) if exception.class().is(Type::TypeError) => {
+                let cause = self.str(&exception.into())?;
+                raise!(self, TypeError, "cannot use '{}' as a {role} ({cause})", self.qualified_type_name(key))
+            }
+            result => result,
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Runs the finalisers that dying objects left pending, and reports what they raise.
+
+use crate::error::unsupported;
+use crate::types::Type;
+use crate::value::heap::{self, Pending};
+use crate::value::{Value, name};
+use crate::{Error, PyResult, Vm};
+
+impl Vm {
+    /// Runs every pending finaliser. It fails only by halting.
+    #[inline(always)]
+    pub fn settle(&mut self) -> PyResult<()> {
+        if heap::has_pending() { self.drain_pending() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn drain_pending(&mut self) -> PyResult<()> {
+        let mut stack = Vec::new();
+        heap::take_pending(&mut stack);
+        while let Some(work) = stack.pop() {
+            match work {
+                Pending::Release(value) => drop(value),
+                Pending::Finalize(value) => self.finalize(&value)?,
+            }
+            heap::take_pending(&mut stack);
+        }
+        Ok(())
+    }
+
+    fn finalize(&mut self, dying: &Value) -> PyResult<()> {
+        match dying {
+            Value::Generator(generator) => self.finalize_generator(generator),
+            _ => match self.call_special(dying, name!("__del__"), &[]) {
+                Ok(_) => Ok(()),
+                Err(error) => self.report_unraisable("Exception ignored while calling deallocator", error),
+            },
+        }
+    }
+
+    /// Hands an exception that nothing can catch to `sys.unraisablehook`, or by default to the environment.
+    pub(crate) fn report_unraisable(&mut self, context: &'static str, error: Error) -> PyResult<()> {
+        let exception = error.into_exception()?;
+        let Some(hook) = self.replaced_sys_attribute(name!("unraisablehook")).filter(|hook| !hook.is_none()) else {
+            return self.show_unraisable(context, &exception.into());
+        };
+        if exception.traceback().is_none() && !self.frames.is_empty() {
+            self.add_traceback_entry(&exception);
+        }
+        let [class, value, traceback] = exception.triple();
+        let arguments = self.new_record(Type::UnraisableHookArgs, [class, value, traceback, Value::str(context)]);
+        match self.call(&hook, &[arguments]) {
+            Ok(_) => Ok(()),
+            Err(_) => unsupported!(self, "a sys.unraisablehook that raises"),
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Instructions that build and take apart collections and strings.
+
+use std::rc::Rc;
+
+use super::Op;
+use crate::code::Opcode;
+use crate::error::raise;
+use crate::types::Type;
+use crate::value::{Dict, Value, name};
+use crate::{Error, PyResult, Vm};
+
+impl Vm {
+    pub(super) fn pop_slice(&mut self, count: usize) -> Value {
+        let step = if count == 3 { self.pop() } else { Value::None };
+        let [start, stop] = self.pop_array();
+        self.new_record(Type::Slice, [start, stop, step])
+    }
+
+    pub(super) fn build_map(&mut self, count: usize) -> PyResult {
+        let dict = Dict::new();
+        let mut operands = self.frame_mut().pop_many(2 * count).into_iter();
+        while let (Some(key), Some(value)) = (operands.next(), operands.next()) {
+            self.dict_set(&dict, key, value)?;
+        }
+        Ok(dict.into())
+    }
+
+    pub(super) fn build_string(&mut self, count: usize) -> PyResult {
+        let mut text = String::new();
+        for (position, part) in self.frame_mut().pop_many(count).iter().enumerate() {
+            let Some(part) = part.as_str() else {
+                let found = self.type_name(part);
+                return raise!(self, TypeError, "sequence item {position}: expected str instance, {found} found");
+            };
+            self.reserve(text.len() + part.len())?;
+            text.push_str(part);
+        }
+        Ok(Value::str(text))
+    }
+
+    pub(super) fn convert_value(&mut self, value: &Value, conversion: usize) -> PyResult {
+        let converted = match conversion {
+            1 => self.str(value),
+            2 => self.repr(value),
+            _ => self.ascii(value),
+        };
+        Ok(converted?.into())
+    }
+
+    pub(super) fn build_interpolation(&mut self, arg: usize) -> Value {
+        let format_spec = if arg & 1 == 0 { Value::str("") } else { self.pop() };
+        let [value, expression] = self.pop_array();
+        let conversion =
+            (arg >> 2).checked_sub(1).and_then(|index| ["s", "r", "a"].get(index).copied()).map(Value::str);
+        self.new_record(Type::Interpolation, [value, expression, conversion.into(), format_spec])
+    }
+
+    /// Whether CPython takes the value's type for iterable when it rewords an error.
+    pub(super) fn looks_iterable(&self, value: &Value) -> bool {
+        let class = self.class_of(value);
+        class.lookup(name!("__iter__")).is_some() || class.lookup(name!("__getitem__")).is_some()
+    }
+
+    /// `LIST_APPEND`, `LIST_EXTEND`, `SET_ADD` and `SET_UPDATE`.
+    pub(super) fn extend_collection(&mut self, op: Op) -> PyResult<()> {
+        let operand = self.pop();
+        match (op.opcode, self.peek(op.arg as usize - 1)) {
+            (Opcode::ListAppend, Value::List(list)) => list.items_mut().push(operand),
+            (Opcode::ListExtend, Value::List(list)) => {
+                if !self.looks_iterable(&operand) {
+                    return raise!(
+                        self,
+                        TypeError,
+                        "Value after * must be an iterable, not {}",
+                        self.type_name(&operand)
+                    );
+                }
+                let items = self.collect(&operand)?;
+                self.reserve(list.items().len() + items.len())?;
+                list.items_mut().extend(items);
+            }
+            (Opcode::SetAdd, Value::Set(set)) => self.set_add(&set, operand)?,
+            (Opcode::SetUpdate, Value::Set(set)) => self.set_update(&set, &operand)?,
+            _ => return Err(self.wrong_operand()),
+        }
+        Ok(())
+    }
+
+    /// `MAP_ADD`, `DICT_UPDATE` and `DICT_MERGE`.
+    pub(super) fn extend_dict(&mut self, op: Op) -> PyResult<()> {
+        let operand = self.pop();
+        let key = (op.opcode == Opcode::MapAdd).then(|| self.pop());
+        let Value::Dict(dict) = self.peek(op.arg as usize - 1) else { return Err(self.wrong_operand()) };
+        match key {
+            Some(key) => self.dict_set(&dict, key, operand),
+            None if op.opcode == Opcode::DictMerge => {
+                self.merge_keywords(&dict, &operand, &self.peek(op.arg as usize + 2))
+            }
+            None => match self.dict_update(&dict, &operand) {
+                Err(error) if error.is(Type::AttributeError) => {
+                    raise!(self, TypeError, "'{}' object is not a mapping", self.type_name(&operand))
+                }
+                outcome => outcome,
+            },
+        }
+    }
+
+    fn merge_keywords(&mut self, keywords: &Rc<Dict>, mapping: &Value, callee: &Value) -> PyResult<()> {
+        let added = Dict::new();
+        match self.dict_update(&added, mapping) {
+            Err(error) if error.is(Type::AttributeError) => {
+                let (callee, found) = (self.describe_callable(callee)?, self.type_name(mapping));
+                return raise!(self, TypeError, "{callee} argument after ** must be a mapping, not {found}");
+            }
+            outcome => outcome?,
+        }
+        for (key, value) in added.items() {
+            if self.dict_get(keywords, &key)?.is_some() {
+                let (callee, key) = (self.describe_callable(callee)?, self.str(&key)?);
+                return raise!(self, TypeError, "{callee} got multiple values for keyword argument '{key}'");
+            }
+            self.dict_set(keywords, key, value)?;
+        }
+        Ok(())
+    }
+
+    /// Unpacks into `before` targets and, if there is a starred one, `after` more behind it.
+    pub(super) fn unpack(&mut self, before: usize, after: Option<usize>) -> PyResult<()> {
+        let source = self.pop();
+        if let (Value::Tuple(items), None) = (&source, after)
+            && items.len() == before
+        {
+            items.iter().rev().for_each(|item| self.push(item.clone()));
+            return Ok(());
+        }
+        if !self.looks_iterable(&source) {
+            return raise!(self, TypeError, "cannot unpack non-iterable {} object", self.type_name(&source));
+        }
+        let iterator = self.iter(&source)?;
+        let mut items = Vec::with_capacity(before);
+        while items.len() < before {
+            let item = self.next(&iterator)?.ok_or_else(|| self.too_few_to_unpack(before, after, items.len()))?;
+            items.push(item);
+        }
+        if let Some(after_count) = after {
+            let mut starred = self.collect(&iterator)?;
+            let Some(starred_count) = starred.len().checked_sub(after_count) else {
+                return Err(self.too_few_to_unpack(before, after, before + starred.len()));
+            };
+            let last = starred.split_off(starred_count);
+            items.push(Value::list(starred));
+            items.extend(last);
+        } else if self.next(&iterator)?.is_some() {
+            let is_sized = matches!(source, Value::Tuple(_) | Value::List(_) | Value::Dict(_));
+            let got = if is_sized { format!(", got {}", self.len(&source)?) } else { String::new() };
+            return raise!(self, ValueError, "too many values to unpack (expected {before}{got})");
+        }
+        items.into_iter().rev().for_each(|item| self.push(item));
+        Ok(())
+    }
+
+    fn too_few_to_unpack(&mut self, before: usize, after: Option<usize>, got: usize) -> Error {
+        let expected = after.map_or_else(|| before.to_string(), |after| format!("at least {}", before + after));
+        self.error(Type::ValueError, format!("not enough values to unpack (expected {expected}, got {got})"))
+    }
+}

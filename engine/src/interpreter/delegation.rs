@@ -1,0 +1,193 @@
+//! Instructions that drive iterators and generators: loops, `yield`, `yield from` and `await`.
+
+use super::{Flow, Op};
+use crate::code::{CodeFlags, Hazard};
+use crate::error::raise;
+use crate::frame::Exit;
+use crate::generator::{Generator, State};
+use crate::types::Type;
+use crate::value::{Value, name};
+use crate::{Error, Halt, PyResult, Vm};
+
+impl Vm {
+    #[inline]
+    pub(super) fn for_iter(&mut self, op: Op) -> PyResult<()> {
+        if !op.is_line_point {
+            self.note_specialisable_loop();
+        }
+        let iterator = self.peek(0);
+        if let Value::Generator(generator) = &iterator
+            && generator.builtin_type() == Type::Generator
+            && generator.can_resume()
+        {
+            return self.resume_inline(generator, Value::None, Exit::ForIter);
+        }
+        match self.next_raw(&iterator) {
+            Ok(Some(item)) => self.push(item),
+            Ok(None) => self.leave_loop(None)?,
+            Err(error) if error.is(Type::StopIteration) => self.leave_loop(Some(error))?,
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// Ends the current `FOR_ITER`. A tracer sees the `StopIteration`, but what it raises in turn is lost.
+    fn leave_loop(&mut self, stop: Option<Error>) -> PyResult<()> {
+        if let Some(stop) = stop {
+            self.settle()?;
+            self.trace_raise(stop.into_exception()?)?;
+        }
+        let frame = self.frame_mut();
+        let end_for = frame.code.ops[frame.at].arg as usize;
+        frame.next = end_for + 1;
+        Ok(())
+    }
+
+    /// The generator that the current `FOR_ITER` resumed has returned.
+    pub(super) fn end_generator_loop(&mut self, returned: Value) -> PyResult<()> {
+        if self.program_would_see_specialised_loop() {
+            return Err(self.halt(Halt::Hazard(Hazard::Specialisation)));
+        }
+        let stop = (!returned.is_none()).then(|| self.stop_iteration(returned));
+        self.leave_loop(stop)
+    }
+
+    pub(super) fn return_generator(&mut self) -> PyResult<Flow> {
+        let frame = self.frames.pop().expect("a frame is running");
+        let exit = frame.exit;
+        Ok(self.hand_to_caller(Generator::new(frame).into(), exit))
+    }
+
+    #[inline]
+    pub(super) fn yield_value(&mut self, is_delegating: bool) -> PyResult<Flow> {
+        if self.tracing.is_active()
+            && let Some(cancelled) = self.trace_yield()?
+        {
+            return Ok(cancelled);
+        }
+        let value = self.pop();
+        let exit = self.suspend_innermost(if is_delegating { State::Delegating } else { State::Suspended });
+        Ok(self.hand_to_caller(value, exit))
+    }
+
+    #[inline]
+    fn hand_to_caller(&mut self, value: Value, exit: Exit) -> Flow {
+        if exit == Exit::Native {
+            return Flow::Leave(value);
+        }
+        self.push(value);
+        Flow::Continue
+    }
+
+    pub(super) fn send(&mut self) -> PyResult<()> {
+        let (sent, receiver) = (self.pop(), self.peek(0));
+        if let Value::Generator(generator) = &receiver
+            && generator.builtin_type() != Type::AsyncGenerator
+            && generator.can_resume()
+        {
+            return self.resume_inline(generator, sent, Exit::Send);
+        }
+        let step = if sent.is_none() && self.is_iterator(&receiver) {
+            self.next_raw(&receiver)
+        } else {
+            self.call_method(&receiver, name!("send"), &[sent]).map(Some)
+        };
+        match step {
+            Ok(Some(yielded)) => self.push(yielded),
+            Ok(None) => self.end_delegation(Value::None),
+            Err(error) if error.is(Type::StopIteration) => {
+                self.settle()?;
+                let exception = self.trace_raise(error.into_exception()?)?;
+                self.end_delegation(exception.stop_value().ok_or(Error::Raised(exception))?);
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// The receiver of the current `SEND` has returned.
+    pub(super) fn end_delegation(&mut self, returned: Value) {
+        let frame = self.frame_mut();
+        frame.push(returned);
+        frame.next = frame.code.ops[frame.at].arg as usize;
+    }
+
+    pub(super) fn end_send(&mut self) -> PyResult<()> {
+        if self.tracing.is_tracing() && matches!(self.frame().peek(1).builtin_type(), Type::Generator | Type::Coroutine)
+        {
+            self.trace_stop_iteration(self.peek(0))?;
+        }
+        let [_receiver, returned] = self.pop_array();
+        self.push(returned);
+        Ok(())
+    }
+
+    /// The stack holds the receiver, the last value sent and what `throw()` raised in the receiver.
+    pub(super) fn cleanup_throw(&mut self) -> PyResult<Flow> {
+        let Some(returned) = self.exception_operand(0)?.stop_value() else { return self.reraise_top() };
+        let [_receiver, _sent, _exception] = self.pop_array();
+        self.push(Value::None);
+        self.push(returned);
+        Ok(Flow::Continue)
+    }
+
+    pub(super) fn end_async_for(&mut self) -> PyResult<Flow> {
+        if !self.exception_operand(0)?.class().derives_from(Type::StopAsyncIteration) {
+            return self.reraise_top();
+        }
+        let [_iterator, _exception] = self.pop_array();
+        Ok(Flow::Continue)
+    }
+
+    pub(super) fn yield_from_iterator(&mut self, source: &Value) -> PyResult {
+        match source.builtin_type() {
+            Type::Coroutine if !self.frame().code.has(CodeFlags::COROUTINE | CodeFlags::ITERABLE_COROUTINE) => {
+                raise!(self, TypeError, "cannot 'yield from' a coroutine object in a non-coroutine generator")
+            }
+            Type::Coroutine | Type::Generator => Ok(source.clone()),
+            _ => self.iter(source),
+        }
+    }
+
+    /// `source` says where the operand came from: 1 for `__aenter__`, 2 for `__aexit__`.
+    pub(super) fn awaitable_operand(&mut self, operand: &Value, source: usize) -> PyResult {
+        let iterator = self.await_iterator(operand);
+        if iterator.is_err() && matches!(source, 1 | 2) && self.lookup_special(operand, name!("__await__"))?.is_none() {
+            let (method, found) = (if source == 1 { "__aenter__" } else { "__aexit__" }, self.type_name(operand));
+            let complaint = "that does not implement __await__";
+            return raise!(self, TypeError, "'async with' received an object from {method} {complaint}: {found}");
+        }
+        match iterator? {
+            Value::Generator(awaited)
+                if awaited.builtin_type() == Type::Coroutine && awaited.state() == State::Delegating =>
+            {
+                raise!(self, RuntimeError, "coroutine is being awaited already")
+            }
+            iterator => Ok(iterator),
+        }
+    }
+
+    pub(super) fn async_iterator_operand(&mut self, source: &Value) -> PyResult {
+        let Some(iterator) = self.call_special(source, name!("__aiter__"), &[])? else {
+            let found = self.type_name(source);
+            return raise!(self, TypeError, "'async for' requires an object with __aiter__ method, got {found}");
+        };
+        if self.lookup_special(&iterator, name!("__anext__"))?.is_none() {
+            let (complaint, found) = ("that does not implement __anext__", self.type_name(&iterator));
+            return raise!(self, TypeError, "'async for' received an object from __aiter__ {complaint}: {found}");
+        }
+        Ok(iterator)
+    }
+
+    pub(super) fn next_awaitable(&mut self, iterator: &Value) -> PyResult {
+        let Some(awaitable) = self.call_special(iterator, name!("__anext__"), &[])? else {
+            let found = self.type_name(iterator);
+            return raise!(self, TypeError, "'async for' requires an iterator with __anext__ method, got {found}");
+        };
+        self.await_iterator(&awaitable).map_err(|cause| {
+            let message =
+                format!("'async for' received an invalid object from __anext__: {}", self.type_name(&awaitable));
+            self.error_from_cause(Type::TypeError, message, cause)
+        })
+    }
+}

@@ -1,0 +1,211 @@
+//! Routes each instruction that the inner loop handed over. Short ones are run here.
+
+use super::{Flow, Op};
+use crate::code::Opcode;
+use crate::data::{BinaryOp, CompareOp, Set, UnaryOp};
+use crate::error::unsupported;
+use crate::types::Type;
+use crate::value::Value;
+use crate::{PyResult, Vm};
+
+const NB_SUBSCRIPT: u32 = 26;
+const COMPARE_WANTS_BOOL: u32 = 16;
+
+impl Vm {
+    /// The instructions that switch frames come first, so that they need not pay for the large match.
+    #[inline(always)]
+    pub(super) fn dispatch(&mut self, op: Op) -> PyResult<Flow> {
+        match op.opcode {
+            Opcode::Call => self.call_instruction(op.arg as usize, None).map(|()| Flow::Continue),
+            Opcode::ReturnValue => self.return_value(),
+            Opcode::YieldValue => self.yield_value(op.arg != 0),
+            Opcode::ForIter => self.for_iter(op).map(|()| Flow::Continue),
+            Opcode::LoadAttr => self.load_attr(op.arg as usize).map(|()| Flow::Continue),
+            _ => self.dispatch_rest(op),
+        }
+    }
+
+    #[inline(never)]
+    fn dispatch_rest(&mut self, op: Op) -> PyResult<Flow> {
+        let arg = op.arg as usize;
+        match op.opcode {
+            Opcode::Resume => self.trace_resume(arg != 0),
+            Opcode::JumpBackward => self.trace_backward_jump(arg),
+            Opcode::ReturnGenerator => self.return_generator(),
+            Opcode::RaiseVarargs => self.raise_varargs(arg),
+            Opcode::Reraise => self.reraise(arg),
+            Opcode::CleanupThrow => self.cleanup_throw(),
+            Opcode::EndAsyncFor => self.end_async_for(),
+            _ => {
+                match self.produce(op)? {
+                    Some(value) => self.push(value),
+                    None => self.perform(op)?,
+                }
+                Ok(Flow::Continue)
+            }
+        }
+    }
+
+    /// Runs an instruction that pushes exactly one result. Gives `None` for any other.
+    #[inline(always)]
+    fn produce(&mut self, op: Op) -> PyResult<Option<Value>> {
+        let arg = op.arg as usize;
+        Ok(Some(match op.opcode {
+            Opcode::BinaryOp => {
+                // CPython releases the left operand first here.
+                let (right, left) = (self.pop(), self.pop());
+                if op.arg == NB_SUBSCRIPT {
+                    self.get_item(&left, &right)?
+                } else {
+                    let (operator, in_place) = BinaryOp::from_arg(op.arg);
+                    self.binary(operator, in_place, &left, &right)?
+                }
+            }
+            Opcode::CompareOp => {
+                let [left, right] = self.pop_array();
+                let result = self.compare(CompareOp::from_index(op.arg >> 5), &left, &right)?;
+                drop((right, left));
+                if op.arg & COMPARE_WANTS_BOOL == 0 { result } else { self.truth(&result)?.into() }
+            }
+            Opcode::IsOp => {
+                self.with_two(|vm, left, right| Ok((vm.is_identical(left, right)? != (arg != 0)).into()))?
+            }
+            Opcode::ContainsOp => {
+                self.with_two(|vm, item, container| Ok((vm.contains(container, item)? != (arg != 0)).into()))?
+            }
+            Opcode::ToBool => self.with_one(|vm, value| Ok(vm.truth(value)?.into()))?,
+            Opcode::UnaryNegative => self.with_one(|vm, value| vm.unary(UnaryOp::Negative, value))?,
+            Opcode::UnaryInvert => self.with_one(|vm, value| vm.unary(UnaryOp::Invert, value))?,
+            Opcode::BinarySlice => {
+                let slice = self.pop_slice(2);
+                self.with_one(|vm, container| vm.get_item(container, &slice))?
+            }
+            Opcode::GetLen => self.len(&self.peek(0))?.into(),
+            Opcode::GetIter => self.with_one(Self::iter)?,
+            Opcode::GetYieldFromIter => self.with_one(Self::yield_from_iterator)?,
+            Opcode::GetAwaitable => self.with_one(|vm, value| vm.awaitable_operand(value, arg))?,
+            Opcode::GetAiter => self.with_one(Self::async_iterator_operand)?,
+            Opcode::GetAnext => self.next_awaitable(&self.peek(0))?,
+
+            Opcode::BuildTuple => Value::tuple(self.frame_mut().pop_many(arg)),
+            Opcode::BuildList => Value::list(self.frame_mut().pop_many(arg)),
+            Opcode::BuildSet => {
+                let set = Set::new();
+                self.frame_mut().pop_many(arg).into_iter().try_for_each(|item| self.set_add(&set, item))?;
+                Value::Set(set)
+            }
+            Opcode::BuildMap => self.build_map(arg)?,
+            Opcode::BuildSlice => self.pop_slice(arg),
+            Opcode::BuildString => self.build_string(arg)?,
+            Opcode::BuildInterpolation => self.build_interpolation(arg),
+            Opcode::BuildTemplate => {
+                let parts = self.pop_array::<2>();
+                self.new_record(Type::Template, parts)
+            }
+            Opcode::ConvertValue => self.with_one(|vm, value| vm.convert_value(value, arg))?,
+            Opcode::FormatSimple => {
+                self.with_one(|vm, value| vm.format(value, &crate::value::name!("").clone().into()))?
+            }
+            Opcode::FormatWithSpec => self.with_two(Self::format)?,
+
+            Opcode::LoadFastCheck => return Err(self.unbound_error(arg)),
+            Opcode::LoadDeref => self.load_deref(arg)?,
+            Opcode::LoadName => self.load_name(arg)?,
+            Opcode::LoadLocals => self.namespace("no locals found")?,
+            Opcode::LoadFromDictOrDeref => self.with_one(|vm, namespace| vm.load_from_dict_or_deref(namespace, arg))?,
+            Opcode::LoadFromDictOrGlobals => self.with_one(|vm, namespace| vm.load_through(namespace, arg))?,
+            Opcode::LoadBuildClass => self.load_build_class()?,
+            Opcode::LoadCommonConstant => self.common_constant(arg)?,
+            Opcode::ImportName => self.with_two(|vm, level, names| vm.import_name(&vm.name(arg), level, names))?,
+            Opcode::ImportFrom => self.import_from(&self.peek(0), &self.name(arg))?,
+
+            Opcode::MakeFunction => self.with_one(Self::make_function)?,
+            Opcode::SetFunctionAttribute => self.set_function_attribute(op.arg)?,
+            Opcode::CallIntrinsic1 => self.with_one(|vm, value| vm.unary_intrinsic(op.arg, value))?,
+            Opcode::CallIntrinsic2 => self.with_two(|vm, first, second| vm.binary_intrinsic(op.arg, first, second))?,
+
+            Opcode::CheckExcMatch => self.with_one(|vm, filter| vm.check_exc_match(filter))?,
+            Opcode::WithExceptStart => self.with_except_start()?,
+            Opcode::MatchSequence => super::patterns::is_sequence(self.frame().peek(0)).into(),
+            Opcode::MatchMapping => super::patterns::is_mapping(self.frame().peek(0)).into(),
+            Opcode::MatchKeys => self.match_keys(&self.peek(1), &self.peek(0))?,
+            Opcode::MatchClass => {
+                let [subject, class, names] = self.pop_array();
+                self.match_class(&subject, &class, arg, &names)?
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    /// Runs an instruction that pushes nothing, or several values.
+    #[inline(always)]
+    fn perform(&mut self, op: Op) -> PyResult<()> {
+        let arg = op.arg as usize;
+        match op.opcode {
+            Opcode::StoreFastLoadFast | Opcode::StoreFastStoreFast => self.store_fast_pair(op),
+            Opcode::DeleteFast => self.delete_fast(arg),
+            Opcode::StoreDeref => Err(self.wrong_operand()),
+            Opcode::DeleteDeref => self.delete_deref(arg),
+            Opcode::LoadGlobal => self.load_global(arg),
+            Opcode::StoreGlobal => self.store_global(arg),
+            Opcode::DeleteGlobal => self.delete_global(arg),
+            Opcode::StoreName => self.store_name(arg),
+            Opcode::DeleteName => self.delete_name(arg),
+            Opcode::SetupAnnotations => self.setup_annotations(),
+
+            Opcode::LoadSuperAttr => self.load_super_attr(arg),
+            Opcode::LoadSpecial => self.load_special(arg),
+            Opcode::StoreAttr => {
+                let [value, owner] = self.pop_array();
+                self.set_attr(&owner, &self.name(arg), value)
+            }
+            Opcode::DeleteAttr => self.with_one(|vm, owner| vm.set_attr(owner, &vm.name(arg), Value::Null)),
+            Opcode::StoreSubscr => {
+                let [value, container, key] = self.pop_array();
+                self.set_item(&container, &key, value)
+            }
+            Opcode::StoreSlice => {
+                let slice = self.pop_slice(2);
+                let [value, container] = self.pop_array();
+                self.set_item(&container, &slice, value)
+            }
+            Opcode::DeleteSubscr => self.with_two(Self::del_item),
+
+            Opcode::ListAppend | Opcode::ListExtend | Opcode::SetAdd | Opcode::SetUpdate => self.extend_collection(op),
+            Opcode::MapAdd | Opcode::DictUpdate | Opcode::DictMerge => self.extend_dict(op),
+            Opcode::UnpackSequence => self.unpack(arg, None),
+            Opcode::UnpackEx => self.unpack(arg & 0xFF, Some(arg >> 8)),
+
+            Opcode::CallKw => match self.pop() {
+                Value::Tuple(names) => self.call_instruction(arg, Some(&names)),
+                _ => Err(self.wrong_operand()),
+            },
+            Opcode::CallFunctionEx => self.call_function_ex(),
+            Opcode::Send => self.send(),
+            Opcode::EndSend => self.end_send(),
+
+            Opcode::PushExcInfo => self.push_exc_info(),
+            Opcode::PopExcept => {
+                let previous = self.pop();
+                self.restore_handled(previous)
+            }
+            Opcode::CheckEgMatch => self.check_eg_match(),
+            Opcode::ExitInitCheck => self.with_one(Self::check_init_result),
+
+            Opcode::Reserved => unsupported!(self, "constants with a complex number or a lone surrogate"),
+            opcode => unsupported!(self, "running {}", opcode.name()),
+        }
+    }
+
+    #[inline(always)]
+    fn with_one<T>(&mut self, operation: impl FnOnce(&mut Self, &Value) -> PyResult<T>) -> PyResult<T> {
+        let operand = self.pop();
+        operation(self, &operand)
+    }
+
+    #[inline(always)]
+    fn with_two<T>(&mut self, operation: impl FnOnce(&mut Self, &Value, &Value) -> PyResult<T>) -> PyResult<T> {
+        let [left, right] = self.pop_array();
+        operation(self, &left, &right)
+    }
+}

@@ -1,0 +1,58 @@
+//! The modules that programs can import, and the builtins that concern the run more than its data.
+
+mod evaluation;
+mod imports;
+mod module_object;
+mod output;
+mod scope;
+mod sys;
+mod templates;
+pub(crate) mod typing;
+mod warnings;
+
+use std::rc::Rc;
+
+use crate::types::{Builtins, MODULES, Type};
+use crate::value::{Class, Instance, Value};
+
+/// The modules of one run. All but `builtins` are made when first imported.
+#[derive(Default)]
+pub(crate) struct Modules {
+    /// In the order of [`MODULES`]; `Null` until imported.
+    imported: [Value; MODULES.len()],
+    /// What `sys.set_asyncgen_hooks` was given: the first-iteration hook and the finaliser.
+    pub async_generator_hooks: [Value; 2],
+    shown_warnings: warnings::Shown,
+    /// `typing.Generic`, once a generic class has needed it.
+    generic_class: Option<Rc<Class>>,
+}
+
+impl Modules {
+    pub fn new(builtins: &Builtins) -> Self {
+        let mut modules = Self::default();
+        modules.imported[0] = new_module(builtins, MODULES[0]);
+        modules
+    }
+
+    pub fn builtins(&self) -> &Value {
+        &self.imported[0]
+    }
+}
+
+fn new_module(builtins: &Builtins, name: &str) -> Value {
+    let module = Instance::new(builtins.class(Type::Module), []);
+    module.set_dict(builtins.module_template(name).map(|template| template.copy()));
+    module.into()
+}
+
+pub(crate) fn register(builtins: &Builtins) {
+    evaluation::register(builtins);
+    imports::register(builtins);
+    module_object::register(builtins);
+    output::register(builtins);
+    scope::register(builtins);
+    sys::register(builtins);
+    templates::register(builtins);
+    typing::register(builtins);
+    warnings::register(builtins);
+}

@@ -1,0 +1,346 @@
+//! Getting, setting and deleting attributes, and the descriptor protocol.
+
+use std::rc::Rc;
+
+use crate::error::{Catch, raise, unsupported};
+use crate::types::Type;
+use crate::value::{Accessor, AccessorKind, Class, Dict, FunctionAttribute, Method, NativeKind, Str, Value, name};
+use crate::{Error, PyResult, Vm};
+
+impl Value {
+    /// Whether, found on a class, it is called with the instance as its first argument.
+    #[inline]
+    pub(crate) fn takes_receiver(&self) -> bool {
+        match self {
+            Self::Function(_) => true,
+            Self::Native(native) => matches!(native.kind, NativeKind::Method | NativeKind::Slot),
+            _ => false,
+        }
+    }
+
+    #[inline]
+    fn is_data_descriptor(&self) -> bool {
+        match self {
+            Self::Accessor(_) => true,
+            Self::Instance(instance) => {
+                let class = instance.class();
+                class.lookup(name!("__set__")).or_else(|| class.lookup(name!("__delete__"))).is_some()
+            }
+            _ => false,
+        }
+    }
+
+    fn has_getter(&self) -> bool {
+        self.as_instance().is_none_or(|instance| instance.class().lookup(name!("__get__")).is_some())
+    }
+
+    /// An attribute from the value's own `__dict__`.
+    #[inline]
+    fn own_attribute(&self, name: &Str) -> Option<Value> {
+        match self {
+            Self::Instance(instance) => instance.existing_dict().as_ref()?.get_str(name),
+            Self::Function(function) => function.get(FunctionAttribute::Dict).as_dict()?.get_str(name),
+            _ => None,
+        }
+    }
+
+    /// The value's `__dict__`, made on first need, if it can have one.
+    pub(crate) fn attribute_dict(&self) -> Option<Rc<Dict>> {
+        match self {
+            Self::Instance(instance) if instance.class().has_instance_dict => Some(instance.dict()),
+            Self::Function(function) => {
+                let dict = function.get(FunctionAttribute::Dict).as_dict().cloned().unwrap_or_else(Dict::new);
+                function.set(FunctionAttribute::Dict, dict.clone().into());
+                Some(dict)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Vm {
+    /// Halts at something that CPython has and the engine lacks.
+    #[inline]
+    pub(crate) fn known(&mut self, value: Value) -> PyResult {
+        match value {
+            Value::Missing(what) => unsupported!(self, "{what}"),
+            value => Ok(value),
+        }
+    }
+
+    /// A special method of the value's type, unbound.
+    #[inline]
+    pub(crate) fn lookup_special(&mut self, value: &Value, name: &Str) -> PyResult<Option<Value>> {
+        let found = match value {
+            Value::Instance(instance) => instance.class().lookup(name),
+            Value::Missing(_) => Some(value.clone()),
+            _ => self.class_of(value).lookup(name),
+        };
+        found.map(|found| self.known(found)).transpose()
+    }
+
+    /// The class's own `__getattribute__`, `__setattr__` or `__delattr__`.
+    #[inline]
+    fn access_hook(&self, value: &Value, name: &Str) -> Option<Value> {
+        if !self.has_access_hooks {
+            return None;
+        }
+        self.class_of(value).lookup(name).filter(|hook| !matches!(hook, Value::Native(_) | Value::Missing(_)))
+    }
+
+    /// `getattr(value, name)`.
+    #[inline]
+    pub fn get_attr(&mut self, value: &Value, name: &Rc<Str>) -> PyResult {
+        match self.find_attr(value, name) {
+            Ok(Some(found)) => Ok(found),
+            Ok(None) => Err(self.no_attribute(value, name)),
+            Err(error) => Err(error.with_attribute_context(value, name)),
+        }
+    }
+
+    /// `getattr`, with nothing in place of an `AttributeError`.
+    pub fn get_optional_attr(&mut self, value: &Value, name: &Rc<Str>) -> PyResult<Option<Value>> {
+        self.find_attr(value, name).catch(Type::AttributeError).map(Option::flatten)
+    }
+
+    /// Gives `None` where no code of the program's raised the `AttributeError`.
+    #[inline]
+    fn find_attr(&mut self, value: &Value, name: &Rc<Str>) -> PyResult<Option<Value>> {
+        let outcome = match self.access_hook(value, name!("__getattribute__")) {
+            Some(hook) => self.call_unbound(&hook, value, &[name.clone().into()]).map(Some),
+            None => self.find_builtin_attr(value, name),
+        };
+        let is_absent = outcome.as_ref().map_or_else(|error| error.is(Type::AttributeError), Option::is_none);
+        if is_absent && let Some(fallback) = self.lookup_special(value, name!("__getattr__"))? {
+            drop(outcome);
+            return self.call_unbound(&fallback, value, &[name.clone().into()]).map(Some);
+        }
+        outcome
+    }
+
+    /// The `__getattribute__` of the value's builtin type.
+    #[inline]
+    pub(super) fn find_builtin_attr(&mut self, value: &Value, name: &Rc<Str>) -> PyResult<Option<Value>> {
+        match (value, value.builtin_type()) {
+            (Value::Missing(_), _) => self.known(value.clone()).map(Some),
+            (Value::Class(class), _) => self.find_class_attr(class, name),
+            (Value::Method(method), _) if self.class(Type::Method).lookup(name).is_none() => {
+                self.get_attr(&method.function, name).map(Some)
+            }
+            (_, Type::Super) => self.find_super_attr(value, name),
+            (_, Type::Module) => self.find_module_attr(value, name),
+            (_, builtin) if builtin.stands_in_for_cpython() => {
+                let found = self.find_generic_attr(value, name)?;
+                found.map_or_else(|| unsupported!(self, "{}.{name}", builtin.dotted_name()), |found| Ok(Some(found)))
+            }
+            _ => self.find_generic_attr(value, name),
+        }
+    }
+
+    /// `object.__getattribute__`.
+    #[inline]
+    pub(crate) fn find_generic_attr(&mut self, value: &Value, name: &Str) -> PyResult<Option<Value>> {
+        let class = self.class_of(value);
+        let inherited = class.lookup(name);
+        if !inherited.as_ref().is_some_and(|found| found.is_data_descriptor() && found.has_getter())
+            && let Some(own) = value.own_attribute(name)
+        {
+            return self.known(own).map(Some);
+        }
+        inherited.map(|found| self.bind_descriptor(found, Some(value), &class)).transpose()
+    }
+
+    /// `type.__getattribute__`.
+    fn find_class_attr(&mut self, class: &Rc<Class>, name: &Str) -> PyResult<Option<Value>> {
+        let value = Value::Class(class.clone());
+        let metaclass = self.class_of(&value);
+        let of_metaclass = metaclass.lookup(name);
+        if !of_metaclass.as_ref().is_some_and(|found| found.is_data_descriptor() && found.has_getter())
+            && let Some(found) = class.lookup(name)
+        {
+            return self.bind_descriptor(found, None, class).map(Some);
+        }
+        of_metaclass.map(|found| self.bind_descriptor(found, Some(&value), &metaclass)).transpose()
+    }
+
+    /// A method that can be called with the value as its first argument, so that no bound method need be made.
+    #[inline]
+    pub(crate) fn find_method(&self, value: &Value, name: &Str) -> Option<Value> {
+        let method = match value {
+            Value::Instance(instance) if instance.class().builtin != Type::Super => instance.class().lookup(name),
+            Value::Instance(_) | Value::Class(_) | Value::Missing(_) => None,
+            _ => self.class(value.builtin_type()).lookup(name),
+        };
+        method.filter(|method| {
+            method.takes_receiver()
+                && value.own_attribute(name).is_none()
+                && self.access_hook(value, name!("__getattribute__")).is_none()
+        })
+    }
+
+    /// `found.__get__(instance, owner)`, or `found` if it is no descriptor.
+    pub(crate) fn bind_descriptor(&mut self, found: Value, instance: Option<&Value>, owner: &Rc<Class>) -> PyResult {
+        match (&found, instance) {
+            (Value::Function(_), Some(instance)) => Ok(Method::bind(found, instance.clone())),
+            (Value::Native(native), _) if native.kind == NativeKind::ClassMethod => {
+                Ok(native.bind(owner.clone().into()))
+            }
+            (Value::Native(native), Some(instance)) if found.takes_receiver() => {
+                self.check_receiver(native.name, native.owner.map(|owner| self.class(owner)), instance)?;
+                Ok(native.bind(instance.clone()))
+            }
+            (Value::Accessor(accessor), Some(instance)) => self.read_accessor(accessor, instance),
+            (Value::Instance(_) | Value::Class(_), _) => match self.lookup_special(&found, name!("__get__"))? {
+                // Unlike other special methods, it is called as it stands, without being bound.
+                Some(getter) => self.call(&getter, &[found, instance.cloned().into(), owner.clone().into()]),
+                None => Ok(found),
+            },
+            _ => self.known(found),
+        }
+    }
+
+    pub(super) fn check_receiver(&mut self, name: &str, owner: Option<&Rc<Class>>, receiver: &Value) -> PyResult<()> {
+        match owner {
+            Some(owner) if !self.class_of(receiver).is_subclass_of(owner) => {
+                let (owner, found) = (owner.message_name(), self.type_name(receiver));
+                raise!(self, TypeError, "descriptor '{name}' for '{owner}' objects doesn't apply to a '{found}' object")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn read_accessor(&mut self, accessor: &Accessor, instance: &Value) -> PyResult {
+        self.check_receiver(&accessor.name, Some(&accessor.owner), instance)?;
+        match accessor.kind {
+            AccessorKind::Computed(get, _) | AccessorKind::Member(get) => get(self, instance),
+            AccessorKind::Field { index, .. } => self.known(instance.field(index).or_none()),
+            AccessorKind::Slot(index) => instance.field(index).present().ok_or_else(|| {
+                let class = self.full_class_name(&self.class_of(instance));
+                self.error(Type::AttributeError, format!("'{class}' object has no attribute '{}'", accessor.name))
+            }),
+        }
+    }
+
+    pub(super) fn write_accessor(&mut self, accessor: &Accessor, instance: &Value, new: Value) -> PyResult<()> {
+        let Accessor { name, owner, kind } = accessor;
+        self.check_receiver(name, Some(owner), instance)?;
+        match *kind {
+            AccessorKind::Computed(_, Some(set)) => set(self, instance, new),
+            AccessorKind::Computed(_, None) => {
+                raise!(self, AttributeError, "attribute '{name}' of '{}' objects is not writable", owner.message_name())
+            }
+            AccessorKind::Member(_) | AccessorKind::Field { is_writable: false, .. } => {
+                raise!(self, AttributeError, "readonly attribute")
+            }
+            AccessorKind::Slot(index) if new.is_null() && instance.field(index).is_null() => {
+                raise!(self, AttributeError, "{name}")
+            }
+            AccessorKind::Slot(index) | AccessorKind::Field { index, .. } => {
+                instance.record().set_field(index, new);
+                Ok(())
+            }
+        }
+    }
+
+    /// The new value of a C `bool` member.
+    pub(crate) fn bool_member(&mut self, new: &Value) -> PyResult<bool> {
+        match *new {
+            Value::Bool(flag) => Ok(flag),
+            Value::Null => raise!(self, TypeError, "can't delete numeric/char attribute"),
+            _ => raise!(self, TypeError, "attribute value type must be bool"),
+        }
+    }
+
+    pub(super) fn no_attribute(&mut self, value: &Value, name: &Rc<Str>) -> Error {
+        let subject = match value {
+            Value::Class(class) => format!("type object '{}'", class.message_name()),
+            _ => format!("'{}' object", self.type_name(value)),
+        };
+        self.error(Type::AttributeError, format!("{subject} has no attribute '{name}'"))
+            .with_attribute_context(value, name)
+    }
+
+    /// `setattr(target, name, new)`, or `delattr` if `new` is [`Value::Null`].
+    pub fn set_attr(&mut self, target: &Value, name: &Rc<Str>, new: Value) -> PyResult<()> {
+        let hook = self.access_hook(target, if new.is_null() { name!("__delattr__") } else { name!("__setattr__") });
+        match hook {
+            Some(hook) => {
+                let args: Vec<Value> = [name.clone().into()].into_iter().chain(new.present()).collect();
+                self.call_unbound(&hook, target, &args).map(drop)
+            }
+            None => self.set_builtin_attr(target, name, new),
+        }
+    }
+
+    /// `object.__setattr__` and `type.__setattr__`.
+    pub(super) fn set_builtin_attr(&mut self, target: &Value, name: &Rc<Str>, new: Value) -> PyResult<()> {
+        if let Some(class) = target.as_class().filter(|class| class.is_builtin) {
+            return raise!(
+                self,
+                TypeError,
+                "cannot set '{name}' attribute of immutable type '{}'",
+                class.message_name()
+            );
+        }
+        let inherited = self.class_of(target).lookup(name);
+        let dict = match &inherited {
+            Some(descriptor) if descriptor.is_data_descriptor() => {
+                return self.write_descriptor(descriptor, target, new);
+            }
+            Some(Value::Missing(what)) if target.as_class().is_none() || **name == **name!("__bases__") => {
+                return unsupported!(self, "assigning {what}");
+            }
+            _ => target.as_class().map(|class| class.dict.clone()).or_else(|| target.attribute_dict()),
+        };
+        let Some(dict) = dict else { return self.refuse_attribute(target, name, inherited.is_some()) };
+        if target.as_class().is_some() {
+            self.note_class_attribute(name);
+        }
+        if !new.is_null() {
+            dict.set_str(name, new);
+        } else if dict.remove_str(name).is_none() {
+            return Err(self.no_attribute(target, name));
+        }
+        Ok(())
+    }
+
+    pub(super) fn note_class_attribute(&mut self, name: &str) {
+        self.has_access_hooks |= matches!(name, "__getattribute__" | "__setattr__" | "__delattr__");
+    }
+
+    fn refuse_attribute(&mut self, target: &Value, name: &Rc<Str>, is_inherited: bool) -> PyResult<()> {
+        let class = self.type_name(target);
+        if target.builtin_type().stands_in_for_cpython() || matches!(target, Value::Missing(_) | Value::Host(_)) {
+            return unsupported!(self, "setting attributes of {class} objects");
+        }
+        if is_inherited {
+            return raise!(self, AttributeError, "'{class}' object attribute '{name}' is read-only");
+        }
+        let reason = match self.access_hook(target, name!("__setattr__")) {
+            None => " and no __dict__ for setting new attributes",
+            Some(_) => "",
+        };
+        let error = self.error(Type::AttributeError, format!("'{class}' object has no attribute '{name}'{reason}"));
+        Err(error.with_attribute_context(target, name))
+    }
+
+    fn write_descriptor(&mut self, descriptor: &Value, target: &Value, new: Value) -> PyResult<()> {
+        if let Value::Accessor(accessor) = descriptor {
+            return self.write_accessor(accessor, target, new);
+        }
+        let method = if new.is_null() { name!("__delete__") } else { name!("__set__") };
+        let args: Vec<Value> = [target.clone()].into_iter().chain(new.present()).collect();
+        match self.call_special(descriptor, method, &args)? {
+            Some(_) => Ok(()),
+            None => raise!(self, AttributeError, "{method}"),
+        }
+    }
+
+    /// The name that `getattr` and its kin were given.
+    pub(crate) fn attribute_name(&mut self, name: &Value) -> PyResult<Rc<Str>> {
+        match name.as_str() {
+            Some(name) => Ok(name.clone()),
+            None => raise!(self, TypeError, "attribute name must be string, not '{}'", self.type_name(name)),
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The methods of `object`, and the builtins that reach attributes by name.
+
+use std::rc::Rc;
+
+use crate::error::{raise, unsupported};
+use crate::types::{Builtins, Type};
+use crate::value::{Args, Arity, Class, Instance, Str, Value, name};
+use crate::{PyResult, Vm};
+
+pub(super) fn register(builtins: &Builtins) {
+    let object = builtins
+        .define(Type::Object)
+        .constructor(construct)
+        .slot("__init__", Arity::Any, init)
+        .slot("__repr__", Arity::Zero, |vm, args| {
+            unsupported!(vm, "showing the address of a {} object", vm.type_name(&args[0]))
+        })
+        .slot("__str__", Arity::Zero, |vm, args| Ok(vm.repr(&args[0])?.into()))
+        .slot("__hash__", Arity::Zero, |_, args| Ok((args[0].address().unwrap_or_default() >> 4).into()))
+        .slot("__eq__", Arity::One, |_, args| {
+            Ok(if args[0].is(&args[1]) { true.into() } else { Value::NotImplemented })
+        })
+        .slot("__ne__", Arity::One, not_equal)
+        .method("__format__", Arity::One, format)
+        .method("__dir__", Arity::Zero, dir)
+        .class_method("__init_subclass__", Arity::Any, init_subclass)
+        .class_method("__subclasshook__", Arity::One, |_, _| Ok(Value::NotImplemented))
+        .property("__class__", |vm, this| Ok(vm.class_of(this).into()), set_class);
+    for ordering in ["__lt__", "__le__", "__gt__", "__ge__"] {
+        object.slot(ordering, Arity::One, |_, _| Ok(Value::NotImplemented));
+    }
+    for builtin in [Type::Object, Type::Type, Type::Module] {
+        builtins.define(builtin).slot("__getattribute__", Arity::One, get_attribute);
+    }
+    for builtin in [Type::Object, Type::Type] {
+        builtins.define(builtin).slot("__setattr__", Arity::Between(2, 2), set_attribute).slot(
+            "__delattr__",
+            Arity::One,
+            set_attribute,
+        );
+    }
+    builtins
+        .define_module("builtins")
+        .function("getattr", Arity::Between(2, 3), getattr)
+        .function("hasattr", Arity::Between(2, 2), |vm, args| {
+            let name = vm.attribute_name(&args[1])?;
+            Ok(vm.get_optional_attr(&args[0], &name)?.is_some().into())
+        })
+        .function("setattr", Arity::Between(3, 3), setattr)
+        .function("delattr", Arity::Between(2, 2), setattr)
+        .function("callable", Arity::One, |vm, args| {
+            vm.known(args[0].clone()).map(|value| vm.is_callable(&value).into())
+        });
+}
+
+fn overrides(class: &Class, method: &Str) -> bool {
+    !matches!(class.lookup(method), Some(Value::Native(native)) if native.owner == Some(Type::Object))
+}
+
+fn has_excess(args: Args<'_>) -> bool {
+    args.len() > 1 || !args.keywords.is_empty()
+}
+
+fn construct(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    let class = args.class();
+    if has_excess(args) && overrides(class, name!("__new__")) {
+        return raise!(vm, TypeError, "object.__new__() takes exactly one argument (the type to instantiate)");
+    }
+    if has_excess(args) && !overrides(class, name!("__init__")) {
+        return raise!(vm, TypeError, "{}() takes no arguments", class.message_name());
+    }
+    Ok(Instance::new(class, []).into())
+}
+
+fn init(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    let class = vm.class_of(&args[0]);
+    let culprit = match has_excess(args) {
+        true if overrides(&class, name!("__init__")) => name!("object").clone(),
+        true if !overrides(&class, name!("__new__")) => class.message_name(),
+        _ => return Ok(Value::None),
+    };
+    raise!(vm, TypeError, "{culprit}.__init__() takes exactly one argument (the instance to initialize)")
+}
+
+fn init_subclass(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    let method = format!("{}.__init_subclass__()", args.class().qualname());
+    match (args.len() - 1, args.keywords) {
+        (0, []) => Ok(Value::None),
+        (count, []) => raise!(vm, TypeError, "{method} takes no arguments ({count} given)"),
+        _ => raise!(vm, TypeError, "{method} takes no keyword arguments"),
+    }
+}
+
+fn not_equal(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    match vm.call_special(&args[0], name!("__eq__"), &args[1..])? {
+        None | Some(Value::NotImplemented) => Ok(Value::NotImplemented),
+        Some(equal) => Ok((!vm.truth(&equal)?).into()),
+    }
+}
+
+fn format(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    match args[1].as_str() {
+        Some(spec) if spec.is_empty() => Ok(vm.str(&args[0])?.into()),
+        Some(_) => raise!(vm, TypeError, "unsupported format string passed to {}.__format__", vm.type_name(&args[0])),
+        None => raise!(vm, TypeError, "__format__() argument must be str, not {}", vm.type_name(&args[1])),
+    }
+}
+
+/// The names on the object and on its class, or on a class and its bases.
+pub(super) fn dir(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    let class = args[0].as_class().cloned().unwrap_or_else(|| vm.class_of(&args[0]));
+    if class.builtin.stands_in_for_cpython() || class.builtin == Type::Module {
+        return unsupported!(vm, "dir() of {} objects", class.name());
+    }
+    let names = crate::value::Dict::new();
+    let namespaces: Vec<_> =
+        args[0].attribute_dict().into_iter().chain(class.mro().iter().map(|class| class.dict.clone())).collect();
+    for (name, _) in namespaces.iter().flat_map(|namespace| namespace.items()) {
+        vm.dict_set(&names, name, Value::None)?;
+    }
+    vm.mapping_keys(&names.into()).map(Value::list)
+}
+
+/// `sorted(names)`.
+pub(crate) fn sorted_names(vm: &mut Vm, names: &Value) -> PyResult {
+    let names = Value::list(vm.collect(names)?);
+    vm.call_method(&names, name!("sort"), &[])?;
+    Ok(names)
+}
+
+fn set_class(vm: &mut Vm, this: &Value, new: Value) -> PyResult<()> {
+    let (old, new) = match &new {
+        Value::Class(new) => (vm.class_of(this), new),
+        Value::Null => return raise!(vm, TypeError, "can't delete __class__ attribute"),
+        _ => return raise!(vm, TypeError, "__class__ must be set to a class, not '{}' object", vm.type_name(&new)),
+    };
+    let has_plain_layout = |class: &Rc<Class>| {
+        !class.is_builtin
+            && class.builtin == old.builtin
+            && class.field_count == old.builtin.field_count()
+            && class.has_instance_dict
+    };
+    match this {
+        Value::Instance(instance) if has_plain_layout(&old) && has_plain_layout(new) => instance.set_class(new.clone()),
+        _ => return unsupported!(vm, "assigning __class__ other than between plain classes"),
+    }
+    Ok(())
+}
+
+fn get_attribute(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    let name = vm.attribute_name(&args[1])?;
+    vm.find_builtin_attr(&args[0], &name)?.ok_or_else(|| vm.no_attribute(&args[0], &name))
+}
+
+/// Also deletes, when there is no value.
+fn set_attribute(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    let name = vm.attribute_name(&args[1])?;
+    vm.set_builtin_attr(&args[0], &name, args.get(2).cloned().unwrap_or_default()).map(|()| Value::None)
+}
+
+fn getattr(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    let name = vm.attribute_name(&args[1])?;
+    match args.get(2) {
+        Some(default) => Ok(vm.get_optional_attr(&args[0], &name)?.unwrap_or_else(|| default.clone())),
+        None => vm.get_attr(&args[0], &name),
+    }
+}
+
+/// Also `delattr`.
+fn setattr(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    let name = vm.attribute_name(&args[1])?;
+    vm.set_attr(&args[0], &name, args.get(2).cloned().unwrap_or_default()).map(|()| Value::None)
+}

@@ -1,0 +1,213 @@
+//! Calling any callable from Rust.
+
+use std::rc::Rc;
+
+use crate::error::{raise, unsupported};
+use crate::interpreter::counted;
+use crate::types::Type;
+use crate::value::{Args, Arguments, Arity, Class, Native, NativeKind, Str, Value, name};
+use crate::{PyResult, Vm};
+
+impl Vm {
+    /// `callable(*args)`.
+    #[inline]
+    pub fn call(&mut self, callable: &Value, args: &[Value]) -> PyResult {
+        self.call_with(callable, Args::new(args))
+    }
+
+    /// `callable(*args, **keywords)`.
+    pub fn call_with(&mut self, callable: &Value, args: Args<'_>) -> PyResult {
+        match callable {
+            Value::Function(function) => self.call_function(function, None, args),
+            Value::Native(native) => self.call_native(native, args),
+            Value::BoundNative(bound) => self.call_on(&Value::Native(bound.native), &bound.receiver, args),
+            Value::Method(method) => self.nested(|vm| vm.call_on(&method.function, &method.receiver, args)),
+            Value::Host(host) => (host.0)(self, callable, args),
+            Value::Class(class) if class.metaclass.is_none() => self.instantiate(class, args),
+            _ => match self.lookup_special(callable, name!("__call__"))? {
+                Some(method) => self.nested(|vm| vm.call_found(&method, callable, args)),
+                None => raise!(self, TypeError, "'{}' object is not callable", self.type_name(callable)),
+            },
+        }
+    }
+
+    /// `callable(first, *args)`.
+    pub(crate) fn call_on(&mut self, callable: &Value, first: &Value, args: Args<'_>) -> PyResult {
+        if let Value::Function(function) = callable {
+            return self.call_function(function, Some(first), args);
+        }
+        let positional: Arguments = std::iter::once(first).chain(args.positional).cloned().collect();
+        self.call_with(callable, Args { positional: &positional, ..args })
+    }
+
+    fn call_found(&mut self, found: &Value, receiver: &Value, args: Args<'_>) -> PyResult {
+        if found.takes_receiver() {
+            return self.call_on(found, receiver, args);
+        }
+        let bound = self.bind_descriptor(found.clone(), Some(receiver), &self.class_of(receiver))?;
+        self.call_with(&bound, args)
+    }
+
+    /// Calls, as a method of `receiver`, what was found on its type.
+    pub(crate) fn call_unbound(&mut self, found: &Value, receiver: &Value, args: &[Value]) -> PyResult {
+        self.call_found(found, receiver, Args::new(args))
+    }
+
+    /// Calls a special method, if the receiver's type has it.
+    pub(crate) fn call_special(&mut self, receiver: &Value, name: &Str, args: &[Value]) -> PyResult<Option<Value>> {
+        self.lookup_special(receiver, name)?.map(|found| self.call_unbound(&found, receiver, args)).transpose()
+    }
+
+    /// `receiver.name(*args)`.
+    pub fn call_method(&mut self, receiver: &Value, name: &Rc<Str>, args: &[Value]) -> PyResult {
+        if let Some(method) = self.find_method(receiver, name) {
+            return self.call_on(&method, receiver, Args::new(args));
+        }
+        let method = self.get_attr(receiver, name)?;
+        self.call(&method, args)
+    }
+
+    /// `callable(value)`.
+    pub fn is_callable(&self, value: &Value) -> bool {
+        matches!(value, Value::Missing(_)) || self.class_of(value).lookup(name!("__call__")).is_some()
+    }
+
+    #[inline]
+    fn call_native(&mut self, native: &'static Native, args: Args<'_>) -> PyResult {
+        let receivers = usize::from(native.kind != NativeKind::Function);
+        match native.owner {
+            Some(owner) if native.name == "__new__" => self.check_class_to_construct(owner, args.first())?,
+            Some(owner) if receivers == 1 && args.first().is_none_or(|receiver| receiver.builtin_type() != owner) => {
+                self.check_native_receiver(native, owner, args.first())?;
+            }
+            _ => {}
+        }
+        let count = args.len() - receivers;
+        let fits = match native.arity {
+            Arity::Any => return (native.run)(self, args),
+            Arity::Zero => count == 0,
+            Arity::One => count == 1,
+            Arity::Between(least, most) => (least..=most).contains(&count),
+            Arity::Positional => true,
+        };
+        if fits && args.keywords.is_empty() { (native.run)(self, args) } else { self.refuse_call(native, args, count) }
+    }
+
+    fn check_native_receiver(&mut self, native: &Native, owner: Type, receiver: Option<&Value>) -> PyResult<()> {
+        let (name, owner_name) = (native.name, owner.dotted_name());
+        match (native.kind, receiver) {
+            (NativeKind::ClassMethod, Some(Value::Class(class))) if class.derives_from(owner) => Ok(()),
+            (NativeKind::ClassMethod, _) => unsupported!(self, "calling {} on a wrong class", native.qualname()),
+            (NativeKind::Slot, None) => {
+                raise!(self, TypeError, "descriptor '{name}' of '{owner_name}' object needs an argument")
+            }
+            (_, None) => raise!(self, TypeError, "unbound method {}() needs an argument", native.qualname()),
+            (NativeKind::Slot, Some(receiver)) if !self.class_of(receiver).derives_from(owner) => {
+                let found = self.type_name(receiver);
+                raise!(self, TypeError, "descriptor '{name}' requires a '{owner_name}' object but received a '{found}'")
+            }
+            (_, Some(receiver)) => self.check_receiver(name, Some(self.class(owner)), receiver),
+        }
+    }
+
+    fn check_class_to_construct(&mut self, owner: Type, class: Option<&Value>) -> PyResult<()> {
+        let new = format_args!("{}.__new__", owner.dotted_name());
+        let class = match class {
+            Some(Value::Class(class)) if class.builtin == owner => return Ok(()),
+            Some(Value::Class(class)) => class,
+            Some(other) => {
+                return raise!(self, TypeError, "{new}(X): X is not a type object ({})", self.type_name(other));
+            }
+            None => return raise!(self, TypeError, "{new}(): not enough arguments"),
+        };
+        let name = class.message_name();
+        if !class.derives_from(owner) {
+            return raise!(self, TypeError, "{new}({name}): {name} is not a subtype of {}", owner.dotted_name());
+        }
+        if owner.is_exception() {
+            return Ok(());
+        }
+        raise!(self, TypeError, "{new}({name}) is not safe, use {}.__new__()", class.builtin.dotted_name())
+    }
+
+    #[cold]
+    fn refuse_call(&mut self, native: &Native, args: Args<'_>, count: usize) -> PyResult {
+        let is_slot = native.kind == NativeKind::Slot;
+        let callee = match native.module {
+            _ if is_slot => format!("wrapper {}", native.name),
+            "builtins" => native.qualname(),
+            module => format!("{module}.{}", native.name),
+        };
+        match native.arity {
+            _ if !args.keywords.is_empty() => raise!(self, TypeError, "{callee}() takes no keyword arguments"),
+            Arity::Zero if is_slot => raise!(self, TypeError, "expected 0 arguments, got {count}"),
+            Arity::One if is_slot => raise!(self, TypeError, "expected 1 argument, got {count}"),
+            Arity::Zero => raise!(self, TypeError, "{callee}() takes no arguments ({count} given)"),
+            Arity::Between(least, most) => Err(self.wrong_count(native.name, count, least, most)),
+            _ => raise!(self, TypeError, "{callee}() takes exactly one argument ({count} given)"),
+        }
+    }
+
+    pub(super) fn wrong_count(&mut self, function: &str, count: usize, least: usize, most: usize) -> crate::Error {
+        let (bound, expected) = match (least == most, count < least) {
+            (true, _) => ("", least),
+            (false, true) => ("at least ", least),
+            (false, false) => ("at most ", most),
+        };
+        self.error(
+            Type::TypeError,
+            format!("{function} expected {bound}{}, got {count}", counted(expected, "argument")),
+        )
+    }
+
+    /// `type.__call__`.
+    pub(super) fn instantiate(&mut self, class: &Rc<Class>, args: Args<'_>) -> PyResult {
+        if class.is(Type::Type) {
+            match (args.positional, args.keywords) {
+                ([value], []) => return self.known(value.clone()).map(|value| self.class_of(&value).into()),
+                ([_], _) => return raise!(self, TypeError, "type() takes no keyword arguments"),
+                ([_, _, _], _) => {}
+                _ => return raise!(self, TypeError, "type() takes 1 or 3 arguments"),
+            }
+        }
+        let new = match class.lookup(name!("__new__")) {
+            Some(Value::Native(new)) if new.owner == Some(Type::Object) && class.builtin != Type::Object => {
+                if class.builtin.stands_in_for_cpython() {
+                    return unsupported!(self, "calling {}", class.builtin.dotted_name());
+                }
+                return raise!(self, TypeError, "cannot create '{}' instances", class.message_name());
+            }
+            Some(new @ Value::Native(_)) => new,
+            _ => self.get_attr(&class.clone().into(), name!("__new__"))?,
+        };
+        let instance = self.call_on(&new, &class.clone().into(), args)?;
+        if self.class_of(&instance).is_subclass_of(class)
+            && let Some(init) = self.lookup_special(&instance, name!("__init__"))?
+        {
+            let result = self.call_found(&init, &instance, args)?;
+            self.check_init_result(&result)?;
+        }
+        Ok(instance)
+    }
+
+    pub(crate) fn check_init_result(&mut self, result: &Value) -> PyResult<()> {
+        match result {
+            Value::None => Ok(()),
+            _ => raise!(self, TypeError, "__init__() should return None, not '{}'", self.type_name(result)),
+        }
+    }
+
+    /// How errors about `*` and `**` arguments name the callee.
+    pub(crate) fn describe_callable(&mut self, callable: &Value) -> PyResult<String> {
+        let Some(qualname) = self.get_optional_attr(callable, name!("__qualname__"))? else {
+            return Ok(self.str(callable)?.to_string());
+        };
+        let qualname = self.str(&qualname)?;
+        match self.get_optional_attr(callable, name!("__module__"))? {
+            Some(module) if !module.is_none() && !self.equals(&module, &Value::str("builtins"))? => {
+                Ok(format!("{}.{qualname}()", self.str(&module)?))
+            }
+            _ => Ok(format!("{qualname}()")),
+        }
+    }
+}

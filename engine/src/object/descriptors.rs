@@ -1,0 +1,115 @@
+//! `property`, `classmethod` and `staticmethod`.
+
+use crate::error::raise;
+use crate::types::{Builtins, Type};
+use crate::value::{Args, Arity, Instance, Method, Value, name};
+use crate::{PyResult, Vm};
+
+const GETTER: usize = 0;
+const SETTER: usize = 1;
+const DELETER: usize = 2;
+const DOC: usize = 3;
+const NAME: usize = 4;
+/// The one field of a `classmethod` or `staticmethod`.
+const WRAPPED: usize = 0;
+
+pub(super) fn register(builtins: &Builtins) {
+    let construct: crate::value::NativeFn = |_, args| Ok(Instance::new(args.class(), []).into());
+    builtins
+        .define(Type::Property)
+        .constructor(construct)
+        .slot("__init__", Arity::Any, init_property)
+        .slot("__get__", Arity::Between(1, 2), |vm, args| match &args[1] {
+            Value::None => Ok(args[0].clone()),
+            _ => access(vm, &args[0], GETTER, &args[1..2]),
+        })
+        .slot("__set__", Arity::Between(2, 2), |vm, args| access(vm, &args[0], SETTER, &args[1..]).map(|_| Value::None))
+        .slot("__delete__", Arity::One, |vm, args| access(vm, &args[0], DELETER, &args[1..]).map(|_| Value::None))
+        .method("__set_name__", Arity::Between(2, 2), |_, args| {
+            args[0].record().set_field(NAME, args[2].clone());
+            Ok(Value::None)
+        })
+        .method("getter", Arity::One, |vm, args| copy_property(vm, args, GETTER))
+        .method("setter", Arity::One, |vm, args| copy_property(vm, args, SETTER))
+        .method("deleter", Arity::One, |vm, args| copy_property(vm, args, DELETER))
+        .field("fget", GETTER)
+        .field("fset", SETTER)
+        .field("fdel", DELETER)
+        .writable_field("__doc__", DOC);
+    for wrapper in [Type::ClassMethod, Type::StaticMethod] {
+        builtins
+            .define(wrapper)
+            .constructor(construct)
+            .slot("__init__", Arity::Any, init_wrapper)
+            .slot("__repr__", Arity::Zero, |vm, args| {
+                Ok(Value::str(format!("<{}({})>", args[0].builtin_type().name(), vm.repr(&wrapped(args))?)))
+            })
+            .field("__func__", WRAPPED)
+            .field("__wrapped__", WRAPPED)
+            .property("__dict__", super::functions::get_dict, super::functions::set_dict);
+    }
+    builtins.define(Type::ClassMethod).slot("__get__", Arity::Between(1, 2), |vm, args| {
+        let owner =
+            args.get(2).filter(|owner| !owner.is_none()).cloned().unwrap_or_else(|| vm.class_of(&args[1]).into());
+        Ok(Method::bind(wrapped(args), owner))
+    });
+    builtins.define(Type::StaticMethod).slot("__get__", Arity::Between(1, 2), |_, args| Ok(wrapped(args))).slot(
+        "__call__",
+        Arity::Any,
+        |vm, args| vm.call_with(&wrapped(args), args.rest()),
+    );
+}
+
+fn wrapped(args: Args<'_>) -> Value {
+    args[0].field(WRAPPED).or_none()
+}
+
+fn init_wrapper(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    vm.check_count(args[0].builtin_type().name(), args.rest(), 1, 1)?;
+    args[0].record().set_field(WRAPPED, args[1].clone());
+    for name in [name!("__module__"), name!("__name__"), name!("__qualname__"), name!("__doc__")] {
+        if let Some(value) = vm.get_optional_attr(&args[1], name)? {
+            args[0].record().dict().set_str(name, value);
+        }
+    }
+    Ok(Value::None)
+}
+
+fn init_property(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    let property = args[0].record();
+    let parts = vm.parse_arguments("property", args.rest(), ["fget", "fset", "fdel", "doc"], 0)?;
+    for (index, part) in parts.into_iter().enumerate() {
+        property.set_field(index, part.filter(|part| !part.is_none()).unwrap_or_default());
+    }
+    if let (Value::Null, Value::Function(getter)) = (property.field(DOC), property.field(GETTER)) {
+        property.set_field(DOC, getter.get(crate::value::FunctionAttribute::Doc).clone());
+    }
+    Ok(Value::None)
+}
+
+fn copy_property(vm: &mut Vm, args: Args<'_>, replaced: usize) -> PyResult {
+    let parts = [GETTER, SETTER, DELETER, DOC].map(|index| match index == replaced && !args[1].is_none() {
+        true => args[1].clone(),
+        false => args[0].field(index).or_none(),
+    });
+    let copy = vm.call(&vm.class_of(&args[0]).into(), &parts)?;
+    if let Some(copy) = copy.as_record(Type::Property) {
+        copy.set_field(NAME, args[0].field(NAME));
+    }
+    Ok(copy)
+}
+
+/// Calls the property's getter, setter or deleter; `args` starts with the instance.
+fn access(vm: &mut Vm, property: &Value, which: usize, args: &[Value]) -> PyResult {
+    if let Some(function) = property.field(which).present() {
+        return vm.call(&function, args);
+    }
+    let name = match (property.field(NAME), property.field(GETTER)) {
+        (Value::Null, Value::Null) => None,
+        (Value::Null, getter) => vm.get_optional_attr(&getter, name!("__name__"))?,
+        (name, _) => Some(name),
+    };
+    let name = name.map(|name| vm.repr(&name)).transpose()?.map_or_else(String::new, |name| format!("{name} "));
+    let (class, role) = (vm.class_of(&args[0]).qualname(), ["getter", "setter", "deleter"][which]);
+    raise!(vm, AttributeError, "property {name}of '{class}' object has no {role}")
+}

@@ -1,0 +1,133 @@
+//! Installs the trace and profile functions, and delivers an event to them.
+
+use std::mem::replace;
+use std::rc::Rc;
+
+use super::Event;
+use crate::frame::{FrameObject, Home};
+use crate::value::{Str, Value, heap, name};
+use crate::{PyResult, Vm};
+
+impl Event {
+    fn name(self) -> &'static Rc<Str> {
+        match self {
+            Self::Start | Self::Resume | Self::Throw => name!("call"),
+            Self::Line => name!("line"),
+            Self::Opcode => name!("opcode"),
+            Self::Raise | Self::StopIteration => name!("exception"),
+            Self::Return | Self::Yield | Self::Unwind => name!("return"),
+            Self::NativeCall => name!("c_call"),
+            Self::NativeReturn => name!("c_return"),
+            Self::NativeRaise => name!("c_exception"),
+        }
+    }
+
+    fn is_call(self) -> bool {
+        matches!(self, Self::Start | Self::Resume | Self::Throw)
+    }
+}
+
+fn installable(hook: Value) -> Value {
+    if hook.is_none() { Value::Null } else { hook }
+}
+
+impl Vm {
+    /// `sys.settrace`. `None` removes the tracer.
+    pub fn set_trace(&mut self, tracer: Value) {
+        heap::release(replace(&mut self.tracing.tracer, installable(tracer)));
+        self.tracing.refresh();
+        let frame = self.frames.last().and_then(|frame| frame.object.get().cloned());
+        if let Some(frame) = frame.filter(|frame| frame.traces_opcodes.get() && !self.tracing.tracer.is_null()) {
+            self.arm_opcode_events(&frame, true);
+        }
+    }
+
+    /// `sys.setprofile`. `None` removes the profiler.
+    pub fn set_profile(&mut self, profiler: Value) {
+        heap::release(replace(&mut self.tracing.profiler, installable(profiler)));
+        self.tracing.refresh();
+    }
+
+    /// `sys.gettrace()`.
+    pub fn tracer(&self) -> Value {
+        self.tracing.tracer.clone().or_none()
+    }
+
+    /// `sys.getprofile()`.
+    pub fn profiler(&self) -> Value {
+        self.tracing.profiler.clone().or_none()
+    }
+
+    /// Switches opcode events for the frame's code, and so for every frame of that code.
+    pub(crate) fn arm_opcode_events(&self, frame: &FrameObject, is_armed: bool) {
+        self.with_frame(frame, |frame| frame.code.armed_in_run.set(if is_armed { self.run_number } else { 0 }));
+    }
+
+    /// Whether the hook that is running was called for this frame.
+    pub(crate) fn is_frame_of_event(&self, frame: &FrameObject) -> bool {
+        matches!((&*frame.home.borrow(), self.tracing.in_progress), (Home::Thread(at), Some((_, depth))) if *at == depth)
+    }
+
+    /// Tells the tracer and then the profiler.
+    pub(super) fn tell_both(&mut self, event: Event, arg: &Value) -> PyResult<()> {
+        self.tell_tracer(event, || arg.clone())?;
+        self.tell_profiler(event, arg)
+    }
+
+    /// A `call` goes to the thread's tracer, and any other event to the frame's. A tracer that raises is removed.
+    pub(super) fn tell_tracer(&mut self, event: Event, arg: impl FnOnce() -> Value) -> PyResult<()> {
+        if !self.tracing.is_tracing() {
+            return Ok(());
+        }
+        let frame = self.frame_object_at(self.frames.len() - 1);
+        match event {
+            Event::Line if !frame.traces_lines.get() => return Ok(()),
+            Event::Line | Event::Opcode => {}
+            _ if frame.traces_opcodes.get() => self.arm_opcode_events(&frame, true),
+            _ => {}
+        }
+        let tracer = if event.is_call() { self.tracing.tracer.clone() } else { frame.tracer.borrow().clone() };
+        if tracer.is_null() {
+            return Ok(());
+        }
+        self.during(event, |vm| match vm.call_hook(tracer, &frame, event, arg()) {
+            Ok(Value::None) => Ok(()),
+            Ok(next_tracer) => {
+                heap::release(frame.tracer.replace(next_tracer));
+                Ok(())
+            }
+            Err(error) => {
+                vm.set_trace(Value::None);
+                heap::release(frame.tracer.take());
+                Err(error)
+            }
+        })
+    }
+
+    pub(super) fn tell_profiler(&mut self, event: Event, arg: &Value) -> PyResult<()> {
+        if !self.tracing.is_profiling() {
+            return Ok(());
+        }
+        let frame = self.frame_object_at(self.frames.len() - 1);
+        self.during(event, |vm| {
+            let outcome = vm.call_hook(vm.tracing.profiler.clone(), &frame, event, arg.clone());
+            outcome.map(drop).inspect_err(|_| vm.set_profile(Value::None))
+        })
+    }
+
+    fn call_hook(&mut self, hook: Value, frame: &Rc<FrameObject>, event: Event, arg: Value) -> PyResult {
+        self.spend(1)?;
+        self.call(&hook, &[frame.clone().into(), event.name().clone().into(), arg])
+    }
+
+    /// Runs a hook, and the finalisers that it causes, untraced.
+    fn during(&mut self, event: Event, work: impl FnOnce(&mut Self) -> PyResult<()>) -> PyResult<()> {
+        let outer_event = self.tracing.in_progress.replace((event, self.frames.len() - 1));
+        let was_muted = self.tracing.set_muted(true);
+        let outcome = work(self);
+        let settled = self.settle();
+        self.tracing.set_muted(was_muted);
+        self.tracing.in_progress = outer_event;
+        settled.and(outcome)
+    }
+}

@@ -1,0 +1,175 @@
+//! The builtin types and modules. They are immutable, so each thread builds them once for all its runs.
+
+mod real_names;
+mod registry;
+mod table;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub(crate) use registry::TypeBuilder;
+pub use table::Type;
+
+use crate::Vm;
+use crate::value::{Args, Class, Dict, Instance, NativeKind, Str, Value, heap};
+
+/// The modules that a program can import.
+pub(crate) const MODULES: [&str; 4] = ["builtins", "sys", "warnings", "__future__"];
+
+pub(crate) struct Builtins {
+    classes: Vec<Rc<Class>>,
+    /// What each of [`MODULES`] holds when a run starts.
+    module_templates: [Rc<Dict>; MODULES.len()],
+    /// The builtin types that CPython lets a class derive from.
+    base_types: Vec<Type>,
+}
+
+thread_local! {
+    static BUILTINS: &'static Builtins = Box::leak(Box::new(Builtins::build()));
+}
+
+impl Builtins {
+    pub(crate) fn of_this_thread() -> &'static Self {
+        BUILTINS.with(|builtins| *builtins)
+    }
+
+    fn build() -> Self {
+        let mut builtins =
+            Self { classes: Vec::new(), module_templates: MODULES.map(|_| Dict::new()), base_types: Vec::new() };
+        for &builtin in Type::ALL {
+            let class = builtins.new_class(builtin);
+            builtins.classes.push(class);
+        }
+        real_names::mark_all_missing(&mut builtins);
+        crate::object::register(&builtins);
+        crate::data::register(&builtins);
+        crate::exception::register(&builtins);
+        crate::frame::register(&builtins);
+        crate::generator::register(&builtins);
+        crate::modules::register(&builtins);
+        heap::untrack_all();
+        builtins
+    }
+
+    fn new_class(&self, builtin: Type) -> Rc<Class> {
+        let name = RefCell::new(Str::intern(builtin.name()));
+        let class = Rc::new(Class {
+            qualname: name.clone(),
+            name,
+            metaclass: None,
+            bases: builtin.bases().into_iter().map(|base| self.class(base).clone()).collect(),
+            mro: RefCell::default(),
+            dict: Dict::new(),
+            builtin,
+            is_builtin: true,
+            field_count: builtin.field_count(),
+            has_instance_dict: builtin.has_instance_dict(),
+        });
+        let mro = crate::object::linearize(&class).unwrap_or_else(|_| unreachable!("builtin bases have an order"));
+        class.mro.replace(mro);
+        class
+    }
+
+    #[inline]
+    pub(crate) fn class(&self, builtin: Type) -> &Rc<Class> {
+        &self.classes[builtin as usize]
+    }
+
+    pub(crate) fn module_template(&self, module: &str) -> Option<&Rc<Dict>> {
+        MODULES.iter().position(|&name| name == module).map(|index| &self.module_templates[index])
+    }
+
+    pub(crate) fn is_base_type(&self, builtin: Type) -> bool {
+        self.base_types.contains(&builtin)
+    }
+}
+
+impl Value {
+    /// The builtin type that decides how the value is stored: its type, or the builtin base of its class.
+    pub fn builtin_type(&self) -> Type {
+        match self {
+            Self::Null | Self::None | Self::Missing(_) => Type::NoneType,
+            Self::Ellipsis => Type::Ellipsis,
+            Self::NotImplemented => Type::NotImplemented,
+            Self::Bool(_) => Type::Bool,
+            Self::Int(_) | Self::BigInt(_) => Type::Int,
+            Self::Float(_) => Type::Float,
+            Self::Str(_) => Type::Str,
+            Self::Bytes(_) => Type::Bytes,
+            Self::Range(_) => Type::Range,
+            Self::Code(_) => Type::Code,
+            Self::Tuple(_) => Type::Tuple,
+            Self::List(_) => Type::List,
+            Self::Dict(_) => Type::Dict,
+            Self::Set(_) => Type::Set,
+            Self::FrozenSet(_) => Type::FrozenSet,
+            Self::Cell(_) => Type::Cell,
+            Self::Function(_) => Type::Function,
+            Self::Method(_) => Type::Method,
+            Self::Frame(_) => Type::Frame,
+            Self::Class(_) => Type::Type,
+            Self::Native(native) => match native.kind {
+                NativeKind::Function => Type::BuiltinFunction,
+                NativeKind::Method => Type::MethodDescriptor,
+                NativeKind::Slot => Type::WrapperDescriptor,
+                NativeKind::ClassMethod => Type::ClassMethodDescriptor,
+            },
+            Self::BoundNative(bound) if bound.native.kind == NativeKind::Slot => Type::MethodWrapper,
+            Self::BoundNative(_) | Self::Host(_) => Type::BuiltinFunction,
+            Self::Accessor(accessor) => accessor.builtin_type(),
+            Self::Iterator(iterator) => iterator.builtin_type(),
+            Self::Generator(generator) => generator.builtin_type(),
+            Self::Instance(instance) => instance.class().builtin,
+        }
+    }
+
+    /// Field `index` of a value that is known to be an [`Instance`], such as the receiver of a record's method.
+    pub(crate) fn field(&self, index: usize) -> Value {
+        self.record().field(index)
+    }
+
+    /// A value that is known to be an [`Instance`].
+    pub(crate) fn record(&self) -> &Rc<Instance> {
+        self.as_instance().expect("descriptors check the type of their receiver")
+    }
+
+    /// The value as an instance of a builtin record type, or of a subclass.
+    pub(crate) fn as_record(&self, builtin: Type) -> Option<&Rc<Instance>> {
+        self.as_instance().filter(|instance| instance.class().derives_from(builtin))
+    }
+}
+
+impl<'a> Args<'a> {
+    /// The class that a constructor or a class method was called on.
+    pub(crate) fn class(self) -> &'a Rc<Class> {
+        self.positional[0].as_class().expect("constructors and class methods check their first argument")
+    }
+}
+
+impl Vm {
+    /// The class object of a builtin type.
+    #[inline]
+    pub fn class(&self, builtin: Type) -> &'static Rc<Class> {
+        self.builtins.class(builtin)
+    }
+
+    /// `type(value)`.
+    #[inline]
+    pub fn class_of(&self, value: &Value) -> Rc<Class> {
+        match value {
+            Value::Instance(instance) => instance.class().clone(),
+            Value::Class(class) => class.metaclass.as_ref().unwrap_or(self.class(Type::Type)).clone(),
+            _ => self.class(value.builtin_type()).clone(),
+        }
+    }
+
+    /// The name of the value's type, as error messages give it.
+    pub(crate) fn type_name(&self, value: &Value) -> Rc<Str> {
+        self.class_of(value).message_name()
+    }
+
+    /// A new instance of a builtin record type.
+    pub(crate) fn new_record(&self, builtin: Type, fields: impl IntoIterator<Item = Value>) -> Value {
+        Instance::new(self.class(builtin), fields).into()
+    }
+}

@@ -1,0 +1,122 @@
+//! How objects die.
+//!
+//! `Drop` never runs Python. An object with a finaliser moves itself to the pending list, which the
+//! interpreter drains right after the releasing instruction. While that list is not empty, containers put
+//! their items behind it too, so that objects die in the order of CPython's depth-first deallocation. The same
+//! list bounds the recursion of `Drop`.
+//!
+//! There is no cycle collector, as the reference runs without one. Mutable containers are tracked instead,
+//! and emptied when their run ends.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use super::Value;
+
+const MAX_DROP_DEPTH: u32 = 50;
+const FEWEST_TRACKED_BEFORE_SWEEP: usize = 256;
+
+/// Work that a dying object left for the interpreter.
+pub(crate) enum Pending {
+    /// Drop this reference.
+    Release(Value),
+    /// Run this object's finaliser, then drop it.
+    Finalize(Value),
+}
+
+/// An object that can close a reference cycle.
+pub(crate) trait Container {
+    /// Releases every value held.
+    fn empty(&self);
+}
+
+thread_local! {
+    static HAS_PENDING: Cell<bool> = const { Cell::new(false) };
+    static DROP_DEPTH: Cell<u32> = const { Cell::new(0) };
+    static PENDING: RefCell<Vec<Pending>> = const { RefCell::new(Vec::new()) };
+    static TRACKED: RefCell<Vec<Weak<dyn Container>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Drops a value that a container held. Every `Drop` of a container goes through here.
+#[inline]
+pub(crate) fn release(value: Value) {
+    if value.is_inline() {
+        std::mem::forget(value);
+    } else if !value.is_leaf() {
+        release_container(value);
+    }
+}
+
+fn release_container(value: Value) {
+    let depth = DROP_DEPTH.get();
+    if HAS_PENDING.get() || depth > MAX_DROP_DEPTH {
+        return defer(Pending::Release(value));
+    }
+    DROP_DEPTH.set(depth + 1);
+    drop(value);
+    DROP_DEPTH.set(depth);
+}
+
+/// Releases the values from last to first, as CPython does for sequences and slots.
+#[inline]
+pub(crate) fn release_backwards(values: &mut [Value]) {
+    for value in values.iter_mut().rev() {
+        release(std::mem::take(value));
+    }
+}
+
+pub(crate) fn defer(work: Pending) {
+    HAS_PENDING.set(true);
+    // At the end of a thread the list may be gone; dropping the work there could recurse without bound.
+    let mut work = std::mem::ManuallyDrop::new(Some(work));
+    let _ = PENDING.try_with(|pending| pending.borrow_mut().extend(work.take()));
+}
+
+#[inline(always)]
+pub(crate) fn has_pending() -> bool {
+    HAS_PENDING.get()
+}
+
+/// Moves the pending work onto `stack`, so that the earliest is popped first.
+pub(crate) fn take_pending(stack: &mut Vec<Pending>) {
+    if HAS_PENDING.replace(false) {
+        PENDING.with_borrow_mut(|pending| stack.extend(pending.drain(..).rev()));
+    }
+}
+
+/// Allocates a container that [`empty_all`] will empty if it is still alive.
+pub(crate) fn track<T: Container + 'static>(container: T) -> Rc<T> {
+    let container = Rc::new(container);
+    TRACKED.with_borrow_mut(|tracked| {
+        if tracked.len() == tracked.capacity() {
+            tracked.retain(|entry| entry.strong_count() > 0);
+            tracked.reserve(tracked.len().max(FEWEST_TRACKED_BEFORE_SWEEP));
+        }
+        tracked.push(Rc::downgrade(&container) as Weak<dyn Container>);
+    });
+    container
+}
+
+/// Exempts every container made so far from [`empty_all`].
+pub(crate) fn untrack_all() {
+    TRACKED.with_borrow_mut(Vec::clear);
+}
+
+/// Frees all that is pending, without running a finaliser.
+pub(crate) fn discard_pending() {
+    let mut stack = Vec::new();
+    take_pending(&mut stack);
+    while let Some(work) = stack.pop() {
+        drop(work);
+        take_pending(&mut stack);
+    }
+}
+
+/// Breaks every cycle, without running a finaliser.
+pub(crate) fn empty_all() {
+    discard_pending();
+    while let Some(entry) = TRACKED.with_borrow_mut(Vec::pop) {
+        entry.upgrade().inspect(|container| container.empty());
+        discard_pending();
+    }
+}

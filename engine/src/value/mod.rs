@@ -1,0 +1,227 @@
+//! Python values: what they hold, and how they die. What they do is in `data` and `object`.
+
+mod class;
+mod dict;
+mod function;
+pub(crate) mod heap;
+mod instance;
+mod native;
+mod sequence;
+mod string;
+
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+
+pub use class::Class;
+pub use dict::Dict;
+pub(crate) use function::FunctionAttribute;
+pub use function::{Cell, Function, Method};
+pub use instance::Instance;
+pub use native::{Accessor, Args, BoundNative, HostFunction, Native};
+pub(crate) use native::{AccessorKind, Arguments, Arity, Getter, Keyword, NativeFn, NativeKind, Setter};
+pub use sequence::{List, Tuple};
+pub use string::Str;
+pub(crate) use string::name;
+
+use crate::data::{NativeIterator, Range, Set};
+use crate::frame::FrameObject;
+use crate::generator::Generator;
+use crate::interpreter::Code;
+
+/// A Python value, two words long. Cloning takes a new reference to the same object.
+///
+/// Types without a variant of their own, and every subclass of a builtin type, are an [`Instance`].
+#[derive(Clone, Default)]
+#[allow(missing_docs, reason = "the variants are named after Python's types")]
+pub enum Value {
+    /// No value: an unbound slot, an empty cell, or the stack's NULL. Programs never see it.
+    #[default]
+    Null,
+    None,
+    Ellipsis,
+    NotImplemented,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Native(&'static Native),
+    /// Stands in a builtin namespace for something that CPython has and the engine lacks, so that
+    /// reaching it halts the run. Holds the dotted name.
+    Missing(&'static String),
+    /// Only for integers that do not fit [`Value::Int`].
+    BigInt(Rc<BigInt>),
+    Str(Rc<Str>),
+    Bytes(Rc<Box<[u8]>>),
+    Range(Rc<Range>),
+    Code(Rc<Code>),
+    Accessor(Rc<Accessor>),
+    Tuple(Rc<Tuple>),
+    List(Rc<List>),
+    Dict(Rc<Dict>),
+    Set(Rc<Set>),
+    FrozenSet(Rc<Set>),
+    Iterator(Rc<NativeIterator>),
+    Cell(Rc<Cell>),
+    Function(Rc<Function>),
+    Method(Rc<Method>),
+    BoundNative(Rc<BoundNative>),
+    Host(Rc<HostFunction>),
+    Class(Rc<Class>),
+    Instance(Rc<Instance>),
+    /// A generator, a coroutine or an asynchronous generator.
+    Generator(Rc<Generator>),
+    Frame(Rc<FrameObject>),
+}
+
+impl Value {
+    /// A new `str`.
+    pub fn str(text: impl Into<Box<str>>) -> Self {
+        Self::Str(Str::new(text))
+    }
+
+    /// A new `bytes`.
+    pub fn bytes(bytes: impl Into<Box<[u8]>>) -> Self {
+        Self::Bytes(Rc::new(bytes.into()))
+    }
+
+    /// A new `tuple`.
+    pub fn tuple(items: impl Into<Box<[Value]>>) -> Self {
+        Self::Tuple(Tuple::new(items))
+    }
+
+    /// A new `list`.
+    pub fn list(items: impl Into<Vec<Value>>) -> Self {
+        Self::List(List::new(items.into()))
+    }
+
+    /// Whether this is [`Value::Null`].
+    #[inline]
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    /// Whether this is Python's `None`.
+    #[inline]
+    pub fn is_none(&self) -> bool {
+        matches!(self, Self::None)
+    }
+
+    /// The value, unless it is [`Value::Null`].
+    #[inline]
+    pub fn present(self) -> Option<Self> {
+        (!self.is_null()).then_some(self)
+    }
+
+    /// The value, with Python's `None` in place of [`Value::Null`].
+    #[inline]
+    pub fn or_none(self) -> Self {
+        if self.is_null() { Self::None } else { self }
+    }
+
+    /// The builtin value inside an instance of a subclass of `int`, `list` and the like; else the value itself.
+    #[inline]
+    pub fn base(&self) -> &Self {
+        match self {
+            Self::Instance(instance) if !instance.base().is_null() => instance.base(),
+            other => other,
+        }
+    }
+
+    /// The text of a `str` or of an instance of one of its subclasses.
+    pub fn as_str(&self) -> Option<&Rc<Str>> {
+        if let Self::Str(text) = self.base() { Some(text) } else { None }
+    }
+
+    /// The items of a `tuple` or of an instance of one of its subclasses.
+    pub fn as_tuple(&self) -> Option<&Rc<Tuple>> {
+        if let Self::Tuple(tuple) = self.base() { Some(tuple) } else { None }
+    }
+
+    /// The entries of a `dict` or of an instance of one of its subclasses.
+    pub fn as_dict(&self) -> Option<&Rc<Dict>> {
+        if let Self::Dict(dict) = self.base() { Some(dict) } else { None }
+    }
+
+    /// The value as a class.
+    pub fn as_class(&self) -> Option<&Rc<Class>> {
+        if let Self::Class(class) = self { Some(class) } else { None }
+    }
+
+    /// The value as an [`Instance`].
+    pub fn as_instance(&self) -> Option<&Rc<Instance>> {
+        if let Self::Instance(instance) = self { Some(instance) } else { None }
+    }
+
+    /// Whether the value owns nothing, so that dropping it does nothing.
+    #[inline(always)]
+    pub(crate) fn is_inline(&self) -> bool {
+        use Value::*;
+        matches!(self, Null | None | Ellipsis | NotImplemented | Bool(_) | Int(_) | Float(_) | Native(_) | Missing(_))
+    }
+
+    /// Whether the value owns no other value, so that its death runs no finaliser.
+    #[inline]
+    pub(crate) fn is_leaf(&self) -> bool {
+        self.is_inline() || matches!(self, Self::BigInt(_) | Self::Str(_) | Self::Bytes(_) | Self::Range(_))
+    }
+
+    /// Tells objects apart while they live. Singletons and numbers held inline have none.
+    pub(crate) fn address(&self) -> Option<usize> {
+        macro_rules! address_of {
+            ($($variant:ident)*) => {
+                match self {
+                    $(Self::$variant(object) => Some(Rc::as_ptr(object).addr()),)*
+                    Self::Native(native) => Some(std::ptr::from_ref(*native).addr()),
+                    _ => None,
+                }
+            };
+        }
+        address_of!(BigInt Str Bytes Range Code Accessor Tuple List Dict Set FrozenSet Iterator Cell Function Method
+            BoundNative Host Class Instance Generator Frame)
+    }
+
+    /// Whether both are one object. Inline numbers have no identity, and count as one when their bits are equal.
+    pub fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::Float(a), Self::Float(b)) => a.to_bits() == b.to_bits(),
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other) && self.address() == other.address(),
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty => $variant:ident),*) => {$(
+        impl From<$source> for Value {
+            #[inline]
+            fn from(source: $source) -> Self {
+                Self::$variant(source.into())
+            }
+        }
+    )*};
+}
+
+value_from!(bool => Bool, i64 => Int, i32 => Int, u32 => Int, f64 => Float, Rc<Str> => Str, Rc<Tuple> => Tuple,
+    Rc<List> => List, Rc<Dict> => Dict, Rc<Class> => Class, Rc<Instance> => Instance, Rc<Cell> => Cell,
+    Rc<Code> => Code, Rc<Function> => Function, Rc<Generator> => Generator, Rc<FrameObject> => Frame);
+
+impl From<usize> for Value {
+    fn from(count: usize) -> Self {
+        Self::Int(count as i64)
+    }
+}
+
+impl From<BigInt> for Value {
+    fn from(number: BigInt) -> Self {
+        i64::try_from(&number).map_or_else(|_| Self::BigInt(Rc::new(number)), Self::Int)
+    }
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(option: Option<T>) -> Self {
+        option.map_or(Self::None, Into::into)
+    }
+}
+
+const _: () = assert!(size_of::<Value>() == 16);

@@ -1,0 +1,92 @@
+//! The `str` object, and the table of interned names.
+
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::hash::BuildHasher;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use hashbrown::HashTable;
+
+/// A Python `str`. It cannot hold a lone surrogate.
+pub struct Str {
+    text: Box<str>,
+    char_count: usize,
+    /// Zero until first needed.
+    hash: Cell<i64>,
+}
+
+thread_local! {
+    static INTERNED: RefCell<HashTable<Rc<Str>>> = const { RefCell::new(HashTable::new()) };
+}
+
+fn hash_text(text: &str) -> i64 {
+    foldhash::fast::FixedState::default().hash_one(text) as i64 | 1 << 32
+}
+
+impl Str {
+    /// A new string object.
+    pub fn new(text: impl Into<Box<str>>) -> Rc<Self> {
+        let text = text.into();
+        Rc::new(Self { char_count: text.chars().count(), text, hash: Cell::new(0) })
+    }
+
+    /// The one shared object for this text. It lives as long as the thread.
+    pub fn intern(text: &str) -> Rc<Self> {
+        INTERNED.with_borrow_mut(|table| {
+            let entry = table.entry(hash_text(text) as u64, |known| *known.text == *text, |known| known.hash() as u64);
+            entry.or_insert_with(|| Self::new(text)).get().clone()
+        })
+    }
+
+    /// The length that Python reports.
+    pub fn char_count(&self) -> usize {
+        self.char_count
+    }
+
+    /// Whether characters can be indexed as bytes.
+    pub fn is_ascii(&self) -> bool {
+        self.char_count == self.text.len()
+    }
+
+    /// The engine's own hash, which is not CPython's.
+    #[inline]
+    pub(crate) fn hash(&self) -> i64 {
+        if self.hash.get() == 0 {
+            self.hash.set(hash_text(&self.text));
+        }
+        self.hash.get()
+    }
+}
+
+impl PartialEq for Str {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.text == other.text
+    }
+}
+
+impl Deref for Str {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}
+
+impl fmt::Display for Str {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text.fmt(formatter)
+    }
+}
+
+/// The interned string for a literal, as a `&'static Rc<Str>`. It is looked up once per thread.
+macro_rules! name {
+    ($text:expr) => {{
+        thread_local! {
+            static NAME: &'static std::rc::Rc<$crate::value::Str> = Box::leak(Box::new($crate::value::Str::intern($text)));
+        }
+        NAME.with(|name| *name)
+    }};
+}
+pub(crate) use name;

@@ -1,0 +1,158 @@
+//! The state of one run.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use crate::environment::Environment;
+use crate::frame::Frame;
+use crate::interpreter::Code;
+use crate::modules::Modules;
+use crate::trace::Tracing;
+use crate::types::Builtins;
+use crate::value::{Dict, Value, heap, name};
+use crate::{Error, Halt, PyResult};
+
+/// Deeper than this, CPython's answer depends on the size of its C stack.
+const MAX_NATIVE_DEPTH: u32 = 4000;
+const STACK_RED_ZONE: usize = 256 * 1024;
+const STACK_SEGMENT: usize = 4 * 1024 * 1024;
+const DEFAULT_RECURSION_LIMIT: usize = 1000;
+
+/// Bounds on a run. Passing one halts it with [`Halt::OverBudget`].
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Roughly how many instructions may run. Native loops count one per item.
+    pub fuel: i64,
+    /// The most items or bytes that one value may hold.
+    pub value_size: usize,
+}
+
+impl Limits {
+    /// No bound on time, and on one value only what a machine could hold.
+    pub const NONE: Self = Self { fuel: i64::MAX, value_size: 1 << 30 };
+}
+
+thread_local! {
+    static IS_IN_USE: Cell<bool> = const { Cell::new(false) };
+    static RUNS_STARTED: Cell<u64> = const { Cell::new(0) };
+}
+
+/// One run of the engine: what a fresh CPython process is to the reference. Making one is cheap.
+///
+/// Dropping it frees all that the run made, cycles too, and runs no finaliser. Lists, dicts and other
+/// mutable values that are kept past that point are empty.
+pub struct Vm {
+    pub(crate) builtins: &'static Builtins,
+    /// The running frames, innermost last.
+    pub(crate) frames: Vec<Frame>,
+    /// Slot arrays of finished frames, all `Null`, for the next calls.
+    pub(crate) spare_slots: Vec<Vec<Value>>,
+    /// The exception being handled, or `None`: one for the thread, then one per running generator.
+    pub(crate) handled: Vec<Value>,
+    pub(crate) tracing: Tracing,
+    pub(crate) modules: Modules,
+    pub(crate) environment: Rc<dyn Environment>,
+    pub(crate) fuel: i64,
+    pub(crate) recursion_limit: usize,
+    /// Code objects outlive runs; what they note for one run carries this number.
+    pub(crate) run_number: u64,
+    /// The addresses of the containers whose repr is being made.
+    pub(crate) repr_stack: Vec<usize>,
+    /// Whether any class defines `__getattribute__`, `__setattr__` or `__delattr__`. Most runs have none to look for.
+    pub(crate) has_access_hooks: bool,
+    value_size_limit: usize,
+    native_depth: u32,
+    halt_reason: Option<Halt>,
+}
+
+impl Vm {
+    /// Starts a run.
+    ///
+    /// # Panics
+    /// If this thread already has a `Vm`: dying objects are queued per thread.
+    pub fn new(environment: Rc<dyn Environment>, limits: Limits) -> Self {
+        assert!(!IS_IN_USE.replace(true), "a thread can have only one Vm at a time");
+        let builtins = Builtins::of_this_thread();
+        heap::discard_pending();
+        RUNS_STARTED.set(RUNS_STARTED.get() + 1);
+        Self {
+            builtins,
+            frames: Vec::with_capacity(8),
+            spare_slots: Vec::new(),
+            handled: vec![Value::None],
+            tracing: Tracing::default(),
+            modules: Modules::new(builtins),
+            environment,
+            fuel: limits.fuel,
+            recursion_limit: DEFAULT_RECURSION_LIMIT,
+            run_number: RUNS_STARTED.get(),
+            repr_stack: Vec::new(),
+            has_access_hooks: false,
+            value_size_limit: limits.value_size,
+            native_depth: 0,
+            halt_reason: None,
+        }
+    }
+
+    /// The globals of a new `__main__` module.
+    pub fn main_globals(&self) -> Rc<Dict> {
+        let globals = Dict::new();
+        globals.set_str(name!("__name__"), name!("__main__").clone().into());
+        globals.set_str(name!("__builtins__"), self.modules.builtins().clone());
+        globals
+    }
+
+    /// Runs module code in `globals`, and gives what it returns.
+    pub fn run(&mut self, code: &Rc<Code>, globals: &Rc<Dict>) -> PyResult {
+        self.evaluate(code, globals, globals.clone().into(), Value::Null)
+    }
+
+    /// Ends the run. The error unwinds every frame without running a handler.
+    pub fn halt(&mut self, reason: Halt) -> Error {
+        self.halt_reason.get_or_insert(reason);
+        Error::Halted
+    }
+
+    /// Why the run was halted, if it was.
+    pub fn halt_reason(&self) -> Option<&Halt> {
+        self.halt_reason.as_ref()
+    }
+
+    /// Charges fuel for work whose cost varies.
+    #[inline]
+    pub(crate) fn spend(&mut self, units: usize) -> PyResult<()> {
+        self.fuel = self.fuel.saturating_sub_unsigned(units as u64);
+        if self.fuel < 0 { Err(self.halt(Halt::OverBudget("instructions"))) } else { Ok(()) }
+    }
+
+    /// To be called before making a value of this many items or bytes.
+    pub(crate) fn reserve(&mut self, size: usize) -> PyResult<()> {
+        if size > self.value_size_limit {
+            return Err(self.halt(Halt::OverBudget("the size of a value")));
+        }
+        self.spend(size / 8)
+    }
+
+    /// Guards every recursion in Rust, so that it cannot overflow the stack.
+    #[inline]
+    pub(crate) fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> PyResult<T>) -> PyResult<T> {
+        if self.native_depth >= MAX_NATIVE_DEPTH {
+            return Err(self.halt(Halt::Unsupported("recursion that only the size of the C stack bounds".into())));
+        }
+        self.native_depth += 1;
+        let result = stacker::maybe_grow(STACK_RED_ZONE, STACK_SEGMENT, || work(self));
+        self.native_depth -= 1;
+        result
+    }
+}
+
+impl Drop for Vm {
+    fn drop(&mut self) {
+        self.frames.clear();
+        self.handled.clear();
+        self.tracing = Tracing::default();
+        self.modules = Modules::default();
+        heap::empty_all();
+        IS_IN_USE.set(false);
+    }
+}
