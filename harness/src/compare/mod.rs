@@ -61,7 +61,9 @@ pub fn compile(compiler: &dyn Compiler, program: &Program) -> Result<Vec<u8>, Ca
                 CaseError::at(line.unwrap_or(1).max(1), error.to_string())
             })
         }
-        Program::Code(_) => Err(CaseError::at(1, "this build cannot assemble code listings")),
+        Program::Code(text) => {
+            crate::listing::to_marshal(text).map_err(|error| CaseError::at(error.line, error.message))
+        }
     }
 }
 
