@@ -5,8 +5,6 @@
 
 mod outcome;
 
-use std::rc::Rc;
-
 use framediff_protocol::{
     CASE_FILENAME, Case, CaseError, CompileRequest, Compiler, Executable, Halt, Mode, Program, Script, SourceText,
     Subject, Trace,
@@ -106,7 +104,7 @@ impl Comparer {
     /// Judges `subject` in the place of the one that `setup` names.
     pub fn with_subject(setup: &Setup, subject: Box<dyn Subject>) -> Result<Self> {
         let compiler = subjects::embedded()?;
-        let guard = if setup.subject == Side::Engine { None } else { subjects::engine(Rc::new(compiler.clone())) };
+        let guard = (setup.subject != Side::Engine).then(|| Side::Engine.start()).transpose()?;
         Ok(Comparer {
             compiler,
             guard: guard.map(Runner::new),

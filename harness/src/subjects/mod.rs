@@ -1,11 +1,12 @@
 //! The implementations that can stand on a side of a comparison.
 
+pub mod engine;
 pub mod exit;
 
 use std::rc::Rc;
 use std::str::FromStr;
 
-use framediff_protocol::{Compiler, Subject};
+use framediff_protocol::Subject;
 use framediff_reference::Reference;
 use serde::{Deserialize, Serialize};
 
@@ -37,7 +38,7 @@ impl Side {
     /// Starts the implementation in this process.
     pub fn start(&self) -> Result<Box<dyn Subject>> {
         match self {
-            Side::Engine => engine(Rc::new(embedded()?)).ok_or_else(|| Error::Usage("this build has no engine".into())),
+            Side::Engine => Ok(Box::new(engine::Engine::new(Rc::new(embedded()?)))),
             Side::Embedded => Ok(Box::new(embedded()?)),
         }
     }
@@ -46,9 +47,4 @@ impl Side {
 /// The embedded CPython, which is also everyone's compiler.
 pub fn embedded() -> Result<Reference> {
     Reference::new().map_err(|error| Error::Failure(error.to_string()))
-}
-
-/// The frame engine.
-pub fn engine(_compiler: Rc<dyn Compiler>) -> Option<Box<dyn Subject>> {
-    None
 }
