@@ -64,6 +64,8 @@ pub enum CompileError {
         type_name: String,
         /// Its `args`.
         args: Vec<Value>,
+        /// Attributes that the compiler set afterwards.
+        attributes: Vec<(&'static str, Value)>,
     },
     /// The environment cannot answer; this says what is lacking.
     Unsupported(String),

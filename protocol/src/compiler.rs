@@ -56,7 +56,7 @@ pub struct CompileError {
     pub type_name: String,
     /// `msg` of a `SyntaxError`; `str()` of anything else.
     pub message: String,
-    /// The second argument of a `SyntaxError` that has one.
+    /// Where a `SyntaxError` is, if it says.
     pub location: Option<Box<SyntaxLocation>>,
 }
 
@@ -70,4 +70,6 @@ pub struct SyntaxLocation {
     pub text: Option<String>,
     pub end_lineno: Option<i64>,
     pub end_offset: Option<i64>,
+    /// Whether they are the second of its `args` too. Errors found after parsing have only their message there.
+    pub is_in_args: bool,
 }

@@ -40,6 +40,7 @@ fn describe(py: Python<'_>, error: &PyErr) -> CompileError {
         text: text("text"),
         end_lineno: number("end_lineno"),
         end_offset: number("end_offset"),
+        is_in_args: exception.getattr("args").and_then(|args| args.len()).is_ok_and(|count| count > 1),
     };
     CompileError {
         type_name: exception.get_type().name().map(|name| name.to_string()).unwrap_or_default(),

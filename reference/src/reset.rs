@@ -19,6 +19,9 @@ pub(crate) struct Pristine {
 impl Pristine {
     pub fn capture(py: Python<'_>) -> PyResult<Self> {
         let (sys, warnings, gc) = (py.import("sys")?, py.import("warnings")?, py.import("gc")?);
+        // The language itself imports these, and a first import runs code that a later one does not.
+        py.import("typing")?;
+        py.import("__future__")?;
         let dicts = [
             sys.dict(),
             py.import("builtins")?.dict(),

@@ -173,24 +173,37 @@ impl Vm {
     pub(crate) fn instantiate_exception(&mut self, raised: &Value, complaint: &str) -> PyResult<Rc<Instance>> {
         match raised {
             Value::Instance(exception) if raised.builtin_type().is_exception() => Ok(exception.clone()),
-            Value::Class(class) if class.builtin.is_exception() => self.normalize_exception(class, Value::None),
+            Value::Class(class) if class.builtin.is_exception() => {
+                self.call_exception_class(class, &[], |vm, made| vm.repr(&vm.class_of(made).into()))
+            }
             _ => raise!(self, TypeError, "{complaint}"),
         }
     }
 
     /// An instance of `class` from a value that is one already, or is its arguments.
     pub(crate) fn normalize_exception(&mut self, class: &Rc<Class>, value: Value) -> PyResult<Rc<Instance>> {
-        let callable = Value::Class(class.clone());
-        let made = match value.base() {
-            _ if self.class_of(&value).is_subclass_of(class) => value.clone(),
-            Value::None => self.call(&callable, &[])?,
-            Value::Tuple(args) => self.call(&callable, args)?,
-            _ => self.call(&callable, std::slice::from_ref(&value))?,
+        let args = match value.base() {
+            Value::Instance(exception) if exception.class().is_subclass_of(class) => return Ok(exception.clone()),
+            Value::None => &[][..],
+            Value::Tuple(args) => args,
+            _ => std::slice::from_ref(&value),
         };
+        self.call_exception_class(class, args, |vm, made| Ok(vm.type_name(made)))
+    }
+
+    /// `describe` names the type of a result that is no exception.
+    fn call_exception_class(
+        &mut self,
+        class: &Rc<Class>,
+        args: &[Value],
+        describe: fn(&mut Self, &Value) -> PyResult<Rc<Str>>,
+    ) -> PyResult<Rc<Instance>> {
+        let class = Value::Class(class.clone());
+        let made = self.call(&class, args)?;
         if let Some(exception) = made.as_record(Type::BaseException) {
             return Ok(exception.clone());
         }
-        let (class, found) = (self.repr(&callable)?, self.repr(&self.class_of(&made).into())?);
+        let (class, found) = (self.repr(&class)?, describe(self, &made)?);
         raise!(self, TypeError, "calling {class} should have returned an instance of BaseException, not {found}")
     }
 }

@@ -52,7 +52,7 @@ impl Vm {
     }
 
     /// The same, but a cleared frame gets a new dict.
-    pub(super) fn lasting_namespace(&mut self, frame: &FrameObject) -> Option<Value> {
+    fn lasting_namespace(&mut self, frame: &FrameObject) -> Option<Value> {
         self.with_frame_mut(frame, |frame| {
             if frame.shows_slots() {
                 return None;
@@ -101,11 +101,13 @@ impl Vm {
     /// `locals()`.
     pub(crate) fn current_locals(&mut self) -> PyResult {
         let Some(frame) = self.current_frame(0) else { return raise!(self, SystemError, "frame does not exist") };
-        if let Some(namespace) = self.lasting_namespace(&frame) {
-            return Ok(namespace);
-        }
+        let shown = match self.lasting_namespace(&frame) {
+            Some(namespace) if let Some(shown) = namespace.proxied_frame() => shown,
+            Some(namespace) => return Ok(namespace),
+            None => frame,
+        };
         let snapshot = Dict::new();
-        self.copy_variables(&frame, &snapshot)?;
+        self.copy_variables(&shown, &snapshot)?;
         Ok(snapshot.into())
     }
 
@@ -188,11 +190,19 @@ impl Vm {
         self.with_extras(frame, |vm, extras| vm.dict_remove(extras, key))
     }
 
-    /// The variable in the first slot of this name.
+    /// The variable in the first slot of this name. A class body shows no free variable, and a cleared frame opens
+    /// no cell.
     pub(super) fn first_slot_variable(&self, frame: &FrameObject, name: &Str) -> Option<Value> {
         self.with_frame(frame, |frame| {
             let slot = frame.code.slot_names.iter().position(|slot_name| **slot_name == *name)?;
-            frame.read_variable(slot, Value::clone)
+            if frame.kind(slot).contains(SlotKind::FREE) && !frame.code.has(CodeFlags::OPTIMIZED) {
+                return None;
+            }
+            if slot < frame.top {
+                frame.read_variable(slot, Value::clone)
+            } else {
+                frame.values[slot].clone().present()
+            }
         })
     }
 }

@@ -70,7 +70,11 @@ impl FrameObject {
         })
     }
 
-    pub(super) fn take_over(&self, frame: Frame, caller: Option<Rc<FrameObject>>) {
+    pub(super) fn take_over(&self, mut frame: Frame, caller: Option<Rc<FrameObject>>) {
+        // A generator that never started is made to look as if it had.
+        if frame.is_incomplete() {
+            frame.at = (frame.code.first_traceable + 1).min(frame.code.ops.len() - 1);
+        }
         self.home.replace(Home::Own(Box::new(frame)));
         self.last_caller.replace(caller);
     }

@@ -179,9 +179,7 @@ impl Vm {
         }
         let exception = match (thrown, value) {
             (Value::Class(class), value) if class.derives_from(Type::BaseException) => {
-                let exception = self.normalize_exception(class, value).or_else(Error::into_exception)?;
-                exception.set_traceback(Value::None);
-                exception
+                self.normalize_exception(class, value).or_else(Error::into_exception)?
             }
             (Value::Instance(exception), Value::None) if thrown.builtin_type().is_exception() => exception.clone(),
             _ if thrown.builtin_type().is_exception() => {
@@ -208,7 +206,9 @@ impl Vm {
                 Err(error) => vm.report_unraisable("Exception ignored while closing generator", error),
             },
         });
+        let outcome = self.settle().and(outcome);
         generator.state.set(State::Delegating);
+        drop(delegate);
         outcome
     }
 
@@ -226,18 +226,21 @@ impl Vm {
 
     /// `generator.close()`.
     pub(super) fn generator_close(&mut self, generator: &Rc<Generator>) -> PyResult {
+        if generator.state() == State::Finished {
+            return Ok(Value::None);
+        }
         let delegate_error = generator.delegate().and_then(|delegate| self.close_delegate(generator, delegate).err());
         if delegate_error.is_none() && self.closes_unseen(generator) {
             generator.discard_frame();
             return self.settle().map(|()| Value::None);
         }
         let thrown = delegate_error.unwrap_or_else(|| self.error_with(Type::GeneratorExit, &[]));
-        match self.resume(generator, Err(thrown)) {
-            Ok(Step::Returned(value)) => Ok(value),
-            Ok(Step::Yielded(_)) => raise!(self, RuntimeError, "{} ignored GeneratorExit", generator.noun()),
+        let outcome = match self.generator_send(generator, Err(thrown)) {
+            Ok(_) => raise!(self, RuntimeError, "{} ignored GeneratorExit", generator.noun()),
             Err(error) if error.is(Type::GeneratorExit) => Ok(Value::None),
-            Err(error) => Err(error),
-        }
+            Err(error) => error.clone().into_exception()?.stop_value().ok_or(error),
+        };
+        self.settle().and(outcome)
     }
 
     /// What happens to an unfinished generator when its last reference goes, or its frame is cleared.

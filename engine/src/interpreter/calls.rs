@@ -85,7 +85,7 @@ impl Vm {
             let (callee, found) = (self.describe_callable(&callable)?, self.type_name(&starred));
             return raise!(self, TypeError, "{callee} argument after * must be an iterable, not {found}");
         }
-        let positional = self.collect(&starred)?.into();
+        let positional = self.collect_unhinted(&starred)?.into();
         drop(starred);
         let keywords = match keywords {
             Value::Null => Vec::new(),

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use crate::code::{CodeFlags, CodeObject, Constant, Instruction, JumpAnalysis, Opcode};
 use crate::data::Set;
+use crate::trace::Arming;
 use crate::types::{Builtins, Type};
 use crate::value::{Instance, Str, Tuple, Value};
 
@@ -53,8 +54,7 @@ pub struct Code {
     pub(crate) frame_size: usize,
     /// How many parameters there are, if all are positional.
     pub(crate) plain_arity: Option<usize>,
-    /// The run in which opcode events are armed for this code.
-    pub(crate) armed_in_run: Cell<u64>,
+    pub(crate) arming: Cell<Arming>,
     jumps: OnceCell<JumpAnalysis>,
 }
 
@@ -93,7 +93,7 @@ impl Code {
             places,
             frame_size: object.slots.len() + object.stack_size as usize + SPARE_STACK,
             plain_arity: is_plain.then_some(object.arg_count as usize),
-            armed_in_run: Cell::new(0),
+            arming: Cell::default(),
             jumps: OnceCell::new(),
             object,
         };

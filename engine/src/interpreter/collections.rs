@@ -75,11 +75,20 @@ impl Vm {
                         self.type_name(&operand)
                     );
                 }
-                let items = self.collect(&operand)?;
-                self.reserve(list.items().len() + items.len())?;
-                list.items_mut().extend(items);
+                self.list_extend(&list, &operand)?;
             }
-            (Opcode::SetAdd, Value::Set(set)) => self.set_add(&set, operand)?,
+            (Opcode::SetAdd, target) => match target.base() {
+                Value::Set(set) => self.set_add(set, operand)?,
+                // A program can rebind `__conditional_annotations__`, so CPython checks here.
+                _ => {
+                    return raise!(
+                        self,
+                        TypeError,
+                        "'{}' object is not a set",
+                        self.full_class_name(&self.class_of(&target))
+                    );
+                }
+            },
             (Opcode::SetUpdate, Value::Set(set)) => self.set_update(&set, &operand)?,
             _ => return Err(self.wrong_operand()),
         }

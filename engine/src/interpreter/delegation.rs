@@ -1,12 +1,14 @@
 //! Instructions that drive iterators and generators: loops, `yield`, `yield from` and `await`.
 
+use std::rc::Rc;
+
 use super::{Flow, Op};
 use crate::code::{CodeFlags, Hazard};
 use crate::error::raise;
 use crate::frame::Exit;
 use crate::generator::{Generator, State};
 use crate::types::Type;
-use crate::value::{Value, name};
+use crate::value::{Instance, Value, name};
 use crate::{Error, Halt, PyResult, Vm};
 
 impl Vm {
@@ -50,6 +52,14 @@ impl Vm {
         }
         let stop = (!returned.is_none()).then(|| self.stop_iteration(returned));
         self.leave_loop(stop)
+    }
+
+    /// A `StopIteration` has escaped that generator. It ends the loop, unless the loop was specialised.
+    pub(super) fn stop_generator_loop(&mut self, stop: Rc<Instance>) -> PyResult<()> {
+        if self.may_loop_be_specialised() {
+            return Err(self.halt(Halt::Hazard(Hazard::Specialisation)));
+        }
+        self.leave_loop(Some(Error::Raised(stop)))
     }
 
     pub(super) fn return_generator(&mut self) -> PyResult<Flow> {

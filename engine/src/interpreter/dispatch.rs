@@ -8,7 +8,8 @@ use crate::types::Type;
 use crate::value::Value;
 use crate::{PyResult, Vm};
 
-const NB_SUBSCRIPT: u32 = 26;
+/// The argument of `BINARY_OP` for `a[b]`.
+pub(super) const SUBSCRIPT: u32 = 26;
 const COMPARE_WANTS_BOOL: u32 = 16;
 
 impl Vm {
@@ -54,7 +55,7 @@ impl Vm {
             Opcode::BinaryOp => {
                 // CPython releases the left operand first here.
                 let (right, left) = (self.pop(), self.pop());
-                if op.arg == NB_SUBSCRIPT {
+                if op.arg == SUBSCRIPT {
                     self.get_item(&left, &right)?
                 } else {
                     let (operator, in_place) = BinaryOp::from_arg(op.arg);

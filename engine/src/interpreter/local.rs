@@ -5,6 +5,7 @@
 use std::mem::{forget, replace, take};
 
 use super::Op;
+use super::dispatch::SUBSCRIPT;
 use crate::code::Opcode;
 use crate::data::{CompareOp, scalar_binary, scalar_compare};
 use crate::frame::Frame;
@@ -159,7 +160,7 @@ pub(super) fn run<const TRACED: bool>(frame: &mut Frame, fuel: &mut i64, single_
                 stack.top += arg & 1;
             }
 
-            Opcode::BinaryOp => match scalar_binary(op.arg, stack.peek(1), stack.peek(0)) {
+            Opcode::BinaryOp if op.arg != SUBSCRIPT => match scalar_binary(op.arg, stack.peek(1), stack.peek(0)) {
                 Some(result) => stack.replace_scalars(result),
                 None => break Some(op),
             },

@@ -140,7 +140,7 @@ impl Vm {
         loop {
             let flow = if self.tracing.is_active() { self.step_traced() } else { self.step(Tracing::Off) };
             match flow {
-                Ok(Flow::Continue) => self.settle()?,
+                Ok(Flow::Continue) => {}
                 Ok(Flow::Leave(value)) => return Ok(value),
                 Ok(Flow::Unwind(exception, origin)) => self.unwind(exception, origin)?,
                 Err(error) => {
@@ -148,6 +148,7 @@ impl Vm {
                     self.unwind(error.into_exception()?, origin)?;
                 }
             }
+            self.settle()?;
         }
     }
 

@@ -8,7 +8,7 @@ use crate::error::{raise, unsupported};
 use crate::interpreter::Code;
 use crate::object::fits_closure;
 use crate::types::{Builtins, Type};
-use crate::value::{Args, Arity, Dict, Value, name};
+use crate::value::{Args, Arity, Dict, Str, Value, name};
 use crate::{PyResult, Vm};
 
 /// The `co_flags` of `__future__` imports, which compiled text inherits.
@@ -149,9 +149,12 @@ impl Vm {
         match compiled.code {
             Ok(object) => Ok(Code::load(object)),
             Err(CompileError::Unsupported(what)) => unsupported!(self, "{what}"),
-            Err(CompileError::Raised { type_name, args }) => {
+            Err(CompileError::Raised { type_name, args, attributes }) => {
                 let class = self.builtin_exception(&type_name)?;
                 let exception = self.normalize_exception(self.class(class), Value::tuple(args))?;
+                for (name, value) in attributes {
+                    self.set_attr(&exception.clone().into(), &Str::intern(name), value)?;
+                }
                 Err(self.raise(exception))
             }
         }

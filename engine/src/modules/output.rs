@@ -27,6 +27,9 @@ fn write(vm: &mut Vm, args: Args<'_>) -> PyResult {
 }
 
 fn print(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    // Unlike most builtins, it does not count its keywords first. Of more than four, one is unknown.
+    let unknown = args.keywords.iter().position(|(name, _)| !matches!(&***name, "sep" | "end" | "file" | "flush"));
+    let args = Args { keywords: unknown.map_or(args.keywords, |at| &args.keywords[at..=at]), ..args };
     let options =
         vm.parse_arguments("print", Args { positional: &[], ..args }, ["*sep", "*end", "*file", "*flush"], 0)?;
     let [separator, end, file, flush] = options.map(|option| option.filter(|value| !value.is_none()));

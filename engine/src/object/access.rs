@@ -85,7 +85,10 @@ impl Vm {
         if !self.has_access_hooks {
             return None;
         }
-        self.class_of(value).lookup(name).filter(|hook| !matches!(hook, Value::Native(_) | Value::Missing(_)))
+        self.class_of(value).lookup(name).filter(|hook| match hook {
+            Value::Native(native) => native.name != &**name,
+            _ => !matches!(hook, Value::Missing(_)),
+        })
     }
 
     /// `getattr(value, name)`.
@@ -106,12 +109,16 @@ impl Vm {
     /// Gives `None` where no code of the program's raised the `AttributeError`.
     #[inline]
     fn find_attr(&mut self, value: &Value, name: &Rc<Str>) -> PyResult<Option<Value>> {
+        let mut fallback = None;
         let outcome = match self.access_hook(value, name!("__getattribute__")) {
-            Some(hook) => self.call_unbound(&hook, value, &[name.clone().into()]).map(Some),
+            Some(hook) => {
+                fallback = self.lookup_special(value, name!("__getattr__"))?;
+                self.call_unbound(&hook, value, &[name.clone().into()]).map(Some)
+            }
             None => self.find_builtin_attr(value, name),
         };
         let is_absent = outcome.as_ref().map_or_else(|error| error.is(Type::AttributeError), Option::is_none);
-        if is_absent && let Some(fallback) = self.lookup_special(value, name!("__getattr__"))? {
+        if is_absent && let Some(fallback) = fallback.or_else(|| self.class_of(value).lookup(name!("__getattr__"))) {
             drop(outcome);
             return self.call_unbound(&fallback, value, &[name.clone().into()]).map(Some);
         }
@@ -224,6 +231,7 @@ impl Vm {
     pub(super) fn write_accessor(&mut self, accessor: &Accessor, instance: &Value, new: Value) -> PyResult<()> {
         let Accessor { name, owner, kind } = accessor;
         self.check_receiver(name, Some(owner), instance)?;
+        self.check_mutable(instance, name)?;
         match *kind {
             AccessorKind::Computed(_, Some(set)) => set(self, instance, new),
             AccessorKind::Computed(_, None) => {
@@ -274,14 +282,7 @@ impl Vm {
 
     /// `object.__setattr__` and `type.__setattr__`.
     pub(super) fn set_builtin_attr(&mut self, target: &Value, name: &Rc<Str>, new: Value) -> PyResult<()> {
-        if let Some(class) = target.as_class().filter(|class| class.is_builtin) {
-            return raise!(
-                self,
-                TypeError,
-                "cannot set '{name}' attribute of immutable type '{}'",
-                class.message_name()
-            );
-        }
+        self.check_mutable(target, name)?;
         let inherited = self.class_of(target).lookup(name);
         let dict = match &inherited {
             Some(descriptor) if descriptor.is_data_descriptor() => {
@@ -302,6 +303,15 @@ impl Vm {
             return Err(self.no_attribute(target, name));
         }
         Ok(())
+    }
+
+    fn check_mutable(&mut self, target: &Value, name: &str) -> PyResult<()> {
+        match target.as_class().filter(|class| class.is_builtin) {
+            Some(class) => {
+                raise!(self, TypeError, "cannot set '{name}' attribute of immutable type '{}'", class.message_name())
+            }
+            None => Ok(()),
+        }
     }
 
     pub(super) fn note_class_attribute(&mut self, name: &str) {

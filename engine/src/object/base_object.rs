@@ -26,19 +26,24 @@ pub(super) fn register(builtins: &Builtins) {
         .class_method("__init_subclass__", Arity::Any, init_subclass)
         .class_method("__subclasshook__", Arity::One, |_, _| Ok(Value::NotImplemented))
         .property("__class__", |vm, this| Ok(vm.class_of(this).into()), set_class);
-    for ordering in ["__lt__", "__le__", "__gt__", "__ge__"] {
-        object.slot(ordering, Arity::One, |_, _| Ok(Value::NotImplemented));
+    for unordered in [Type::Object, Type::Method, Type::BuiltinFunction, Type::MethodWrapper, Type::Code] {
+        for ordering in ["__lt__", "__le__", "__gt__", "__ge__"] {
+            builtins.define(unordered).slot(ordering, Arity::One, |_, _| Ok(Value::NotImplemented));
+        }
     }
     for builtin in [Type::Object, Type::Type, Type::Module] {
         builtins.define(builtin).slot("__getattribute__", Arity::One, get_attribute);
     }
-    for builtin in [Type::Object, Type::Type] {
-        builtins.define(builtin).slot("__setattr__", Arity::Between(2, 2), set_attribute).slot(
-            "__delattr__",
-            Arity::One,
-            set_attribute,
-        );
-    }
+    object.slot("__setattr__", Arity::Between(2, 2), set_instance_attribute).slot(
+        "__delattr__",
+        Arity::One,
+        set_instance_attribute,
+    );
+    builtins.define(Type::Type).slot("__setattr__", Arity::Between(2, 2), set_attribute).slot(
+        "__delattr__",
+        Arity::One,
+        set_attribute,
+    );
     builtins
         .define_module("builtins")
         .function("getattr", Arity::Between(2, 3), getattr)
@@ -150,6 +155,14 @@ fn set_class(vm: &mut Vm, this: &Value, new: Value) -> PyResult<()> {
 fn get_attribute(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let name = vm.attribute_name(&args[1])?;
     vm.find_builtin_attr(&args[0], &name)?.ok_or_else(|| vm.no_attribute(&args[0], &name))
+}
+
+fn set_instance_attribute(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    if args[0].as_class().is_some() {
+        let method = if args.len() == 3 { "__setattr__" } else { "__delattr__" };
+        return raise!(vm, TypeError, "can't apply this {method} to {} object", vm.type_name(&args[0]));
+    }
+    set_attribute(vm, args)
 }
 
 /// Also deletes, when there is no value.

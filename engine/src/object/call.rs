@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::error::{raise, unsupported};
+use crate::error::{Catch, raise, unsupported};
 use crate::interpreter::counted;
 use crate::types::Type;
 use crate::value::{Args, Arguments, Arity, Class, Native, NativeKind, Str, Value, name};
@@ -44,7 +44,13 @@ impl Vm {
         if found.takes_receiver() {
             return self.call_on(found, receiver, args);
         }
-        let bound = self.bind_descriptor(found.clone(), Some(receiver), &self.class_of(receiver))?;
+        // Each of CPython's slots has its own way with this.
+        let bound = self
+            .bind_descriptor(found.clone(), Some(receiver), &self.class_of(receiver))
+            .catch(Type::AttributeError)?;
+        let Some(bound) = bound else {
+            return unsupported!(self, "a special method whose descriptor raises AttributeError");
+        };
         self.call_with(&bound, args)
     }
 

@@ -117,6 +117,7 @@ fn set_entry(vm: &mut Vm, this: &Value, key: &Rc<Str>, value: Value) -> PyResult
 
 fn rename(vm: &mut Vm, this: &Value, name: &RefCell<Rc<Str>>, new: &Value, attribute: &str) -> PyResult<()> {
     match new.as_str() {
+        Some(_) if new.as_instance().is_some() => return unsupported!(vm, "naming a class with a subclass of str"),
         Some(new) => drop(name.replace(new.clone())),
         None if new.is_null() => return refuse_deletion(vm, this, attribute),
         None => {

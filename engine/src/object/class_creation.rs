@@ -35,6 +35,9 @@ pub(super) fn construct(vm: &mut Vm, args: Args<'_>) -> PyResult {
     }
     let bases = check_bases(vm, written_bases)?;
     let class = vm.new_class(metaclass, name, bases, namespace.copy())?;
+    if class.dict.entries().any(|(name, _)| name.as_str().is_none()) {
+        vm.warn(Type::RuntimeWarning, &format!("non-string key in the __dict__ of class {}", class.name()), 1)?;
+    }
     announce(vm, &class, args)?;
     Ok(class.into())
 }

@@ -1,6 +1,6 @@
 //! `property`, `classmethod` and `staticmethod`.
 
-use crate::error::raise;
+use crate::error::{raise, unsupported};
 use crate::types::{Builtins, Type};
 use crate::value::{Args, Arity, Instance, Method, Value, name};
 use crate::{PyResult, Vm};
@@ -10,6 +10,8 @@ const SETTER: usize = 1;
 const DELETER: usize = 2;
 const DOC: usize = 3;
 const NAME: usize = 4;
+/// Whether the docstring came from the getter, and so goes when that is replaced.
+const HAS_GETTER_DOC: usize = 5;
 /// The one field of a `classmethod` or `staticmethod`.
 const WRAPPED: usize = 0;
 
@@ -25,7 +27,15 @@ pub(super) fn register(builtins: &Builtins) {
         })
         .slot("__set__", Arity::Between(2, 2), |vm, args| access(vm, &args[0], SETTER, &args[1..]).map(|_| Value::None))
         .slot("__delete__", Arity::One, |vm, args| access(vm, &args[0], DELETER, &args[1..]).map(|_| Value::None))
-        .method("__set_name__", Arity::Between(2, 2), |_, args| {
+        .method("__set_name__", Arity::Positional, |vm, args| {
+            if args.len() != 3 {
+                return raise!(
+                    vm,
+                    TypeError,
+                    "__set_name__() takes 2 positional arguments but {} were given",
+                    args.len() - 1
+                );
+            }
             args[0].record().set_field(NAME, args[2].clone());
             Ok(Value::None)
         })
@@ -81,15 +91,32 @@ fn init_property(vm: &mut Vm, args: Args<'_>) -> PyResult {
     for (index, part) in parts.into_iter().enumerate() {
         property.set_field(index, part.filter(|part| !part.is_none()).unwrap_or_default());
     }
-    if let (Value::Null, Value::Function(getter)) = (property.field(DOC), property.field(GETTER)) {
-        property.set_field(DOC, getter.get(crate::value::FunctionAttribute::Doc).clone());
+    let getter_doc = match (property.field(DOC), property.field(GETTER)) {
+        (Value::Null, Value::Native(_) | Value::BoundNative(_)) => {
+            return unsupported!(vm, "the docstring of a builtin function");
+        }
+        (Value::Null, getter) if !getter.is_null() => {
+            vm.get_optional_attr(&getter, name!("__doc__"))?.filter(|doc| !doc.is_none())
+        }
+        _ => None,
+    };
+    let (is_inherited, doc) = (getter_doc.is_some(), getter_doc.unwrap_or_else(|| property.field(DOC)));
+    property.set_field(HAS_GETTER_DOC, is_inherited.into());
+    if property.class().is_builtin {
+        property.set_field(DOC, doc);
+        return Ok(Value::None);
     }
-    Ok(Value::None)
+    // A subclass's own `__doc__` would hide the field.
+    match vm.set_attr(&args[0], name!("__doc__"), doc.or_none()) {
+        Err(error) if is_inherited || !error.is(Type::AttributeError) => Err(error),
+        _ => Ok(Value::None),
+    }
 }
 
 fn copy_property(vm: &mut Vm, args: Args<'_>, replaced: usize) -> PyResult {
     let parts = [GETTER, SETTER, DELETER, DOC].map(|index| match index == replaced && !args[1].is_none() {
         true => args[1].clone(),
+        false if index == DOC && args[0].field(HAS_GETTER_DOC).is(&true.into()) => Value::None,
         false => args[0].field(index).or_none(),
     });
     let copy = vm.call(&vm.class_of(&args[0]).into(), &parts)?;

@@ -40,11 +40,6 @@ impl Vm {
         }
     }
 
-    #[inline]
-    pub(crate) fn has_opcode_events(&self) -> bool {
-        self.frame().code.armed_in_run.get() == self.run_number
-    }
-
     /// Fires the `line` and `opcode` events of the next instruction. Gives a flow if it is not to run after all.
     pub(crate) fn trace_instruction(&mut self) -> PyResult<Option<Flow>> {
         let frame = self.frame_mut();
@@ -66,19 +61,9 @@ impl Vm {
         self.after_hook(outcome, index)
     }
 
-    /// A frame that wants no opcode events disarms its code.
-    fn trace_opcode(&mut self) -> PyResult<()> {
-        let frame = self.frame_object_at(self.frames.len() - 1);
-        if !frame.traces_opcodes.get() || !self.tracing.is_tracing() {
-            self.arm_opcode_events(&frame, false);
-            return Ok(());
-        }
-        self.tell_tracer(Event::Opcode, || Value::None)
-    }
-
     pub(crate) fn trace_resume(&mut self, is_resumption: bool) -> PyResult<Flow> {
         let (event, source) = (if is_resumption { Event::Resume } else { Event::Start }, self.frame().at);
-        let outcome = self.follow_jump(|vm| vm.tell_both(event, &Value::None));
+        let outcome = self.follow_jump(|vm| vm.tell_both(event, Value::None));
         Ok(self.after_hook(outcome, source)?.unwrap_or(Flow::Continue))
     }
 
@@ -95,18 +80,18 @@ impl Vm {
     }
 
     pub(crate) fn trace_return(&mut self) -> PyResult<()> {
-        self.tell_both(Event::Return, &self.frame().peek(0).clone())
+        self.tell_both(Event::Return, self.frame().peek(0).clone())
     }
 
     /// Gives a flow if a hook cancelled the yield, by jumping or raising.
     pub(crate) fn trace_yield(&mut self) -> PyResult<Option<Flow>> {
         let (source, yielded) = (self.frame().at, self.frame().peek(0).clone());
-        let outcome = self.follow_jump(|vm| vm.tell_both(Event::Yield, &yielded));
+        let outcome = self.follow_jump(|vm| vm.tell_both(Event::Yield, yielded));
         self.after_hook(outcome, source)
     }
 
     pub(crate) fn trace_throw(&mut self, exception: Rc<Instance>) -> PyResult<Rc<Instance>> {
-        surviving(exception, self.tell_both(Event::Throw, &Value::None))
+        surviving(exception, self.tell_both(Event::Throw, Value::None))
     }
 
     pub(crate) fn trace_raise(&mut self, exception: Rc<Instance>) -> PyResult<Rc<Instance>> {
@@ -115,7 +100,7 @@ impl Vm {
     }
 
     pub(crate) fn trace_unwind(&mut self, exception: Rc<Instance>) -> PyResult<Rc<Instance>> {
-        surviving(exception, self.tell_both(Event::Unwind, &Value::None))
+        surviving(exception, self.tell_both(Event::Unwind, Value::None))
     }
 
     /// The end of a `yield from` or an `await`. The value is taken as the arguments of a `raise`, tuples too.

@@ -4,9 +4,10 @@ use std::mem::replace;
 use std::rc::Rc;
 
 use super::Event;
+use crate::code::Hazard;
 use crate::frame::{FrameObject, Home};
 use crate::value::{Str, Value, heap, name};
-use crate::{PyResult, Vm};
+use crate::{Halt, PyResult, Vm};
 
 impl Event {
     fn name(self) -> &'static Rc<Str> {
@@ -35,7 +36,7 @@ impl Vm {
     /// `sys.settrace`. `None` removes the tracer.
     pub fn set_trace(&mut self, tracer: Value) {
         heap::release(replace(&mut self.tracing.tracer, installable(tracer)));
-        self.tracing.refresh();
+        self.hooks_changed();
         let frame = self.frames.last().and_then(|frame| frame.object.get().cloned());
         if let Some(frame) = frame.filter(|frame| frame.traces_opcodes.get() && !self.tracing.tracer.is_null()) {
             self.arm_opcode_events(&frame, true);
@@ -45,7 +46,14 @@ impl Vm {
     /// `sys.setprofile`. `None` removes the profiler.
     pub fn set_profile(&mut self, profiler: Value) {
         heap::release(replace(&mut self.tracing.profiler, installable(profiler)));
+        self.hooks_changed();
+    }
+
+    fn hooks_changed(&mut self) {
         self.tracing.refresh();
+        if self.tracing.has_both_hooks() {
+            self.frames.iter().for_each(|frame| self.instrument(&frame.code));
+        }
     }
 
     /// `sys.gettrace()`.
@@ -58,20 +66,25 @@ impl Vm {
         self.tracing.profiler.clone().or_none()
     }
 
-    /// Switches opcode events for the frame's code, and so for every frame of that code.
-    pub(crate) fn arm_opcode_events(&self, frame: &FrameObject, is_armed: bool) {
-        self.with_frame(frame, |frame| frame.code.armed_in_run.set(if is_armed { self.run_number } else { 0 }));
-    }
-
     /// Whether the hook that is running was called for this frame.
     pub(crate) fn is_frame_of_event(&self, frame: &FrameObject) -> bool {
         matches!((&*frame.home.borrow(), self.tracing.in_progress), (Home::Thread(at), Some((_, depth))) if *at == depth)
     }
 
-    /// Tells the tracer and then the profiler.
-    pub(super) fn tell_both(&mut self, event: Event, arg: &Value) -> PyResult<()> {
+    /// Tells the tracer and then the profiler, unless the tracer has only just set that.
+    pub(super) fn tell_both(&mut self, event: Event, arg: Value) -> PyResult<()> {
+        if event.is_call() && self.tracing.is_active() {
+            self.instrument(&self.frame().code);
+        }
+        if !self.tracing.is_profiling() {
+            return self.tell_tracer(event, || arg);
+        }
+        let before = self.frame().at;
         self.tell_tracer(event, || arg.clone())?;
-        self.tell_profiler(event, arg)
+        if self.frame().at != before && self.tracing.is_profiling() && !arg.is_surely_held_elsewhere() {
+            return Err(self.halt(Halt::Hazard(Hazard::ReleasedYield)));
+        }
+        self.tell_profiler(event, &arg)
     }
 
     /// A `call` goes to the thread's tracer, and any other event to the frame's. A tracer that raises is removed.

@@ -3,11 +3,13 @@
 mod events;
 mod hooks;
 mod line_points;
+mod opcodes;
 mod specialisation;
 
 use std::collections::HashMap;
 
 pub(crate) use line_points::mark_line_points;
+pub(crate) use opcodes::Arming;
 
 use crate::value::Value;
 
@@ -42,7 +44,9 @@ pub(crate) struct Tracing {
     in_progress: Option<(Event, usize)>,
     /// Whether events are held back, as they are inside a hook.
     is_muted: bool,
-    /// Whether there is a hook and events are not held back. The loop asks after every instruction.
+    /// How many code objects have opcode events armed. They must be stepped through even with no hook set.
+    armed_codes: usize,
+    /// Whether there is a hook or armed code, and events are not held back. The loop asks after every instruction.
     is_active: bool,
     /// How often each loop that CPython could specialise has been entered, by code address and index.
     loop_entries: HashMap<(usize, usize), u32, foldhash::fast::FixedState>,
@@ -69,6 +73,10 @@ impl Tracing {
         !self.tracer.is_null() || !self.profiler.is_null()
     }
 
+    fn has_both_hooks(&self) -> bool {
+        !self.tracer.is_null() && !self.profiler.is_null()
+    }
+
     /// Whether a hook that the program wrote would see the next frame that starts.
     pub fn is_program_watching(&self) -> bool {
         self.is_active
@@ -87,6 +95,6 @@ impl Tracing {
     }
 
     fn refresh(&mut self) {
-        self.is_active = self.has_hook() && !self.is_muted;
+        self.is_active = (self.has_hook() || self.armed_codes > 0) && !self.is_muted;
     }
 }

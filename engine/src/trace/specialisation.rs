@@ -33,7 +33,10 @@ impl Vm {
     /// Whether the end of the current loop's generator may give a tracer of the program's own an event.
     pub(crate) fn program_would_see_specialised_loop(&self) -> bool {
         let Some(frame) = self.frame().object.get().filter(|_| self.tracing.is_tracing()) else { return false };
-        !matches!(*frame.tracer.borrow(), Value::Null | Value::Host(_))
-            && self.tracing.loop_entries.get(&self.current_loop()).is_some_and(|&entries| entries > 1)
+        !matches!(*frame.tracer.borrow(), Value::Null | Value::Host(_)) && self.may_loop_be_specialised()
+    }
+
+    pub(crate) fn may_loop_be_specialised(&self) -> bool {
+        self.tracing.loop_entries.get(&self.current_loop()).is_some_and(|&entries| entries > 1)
     }
 }

@@ -89,7 +89,7 @@ builtin_types! {
         MethodWrapper "method-wrapper": Object,
         GetSetDescriptor "getset_descriptor": Object,
         MemberDescriptor "member_descriptor": Object,
-        Property "property": Object 5,
+        Property "property": Object 6,
         ClassMethod "classmethod": Object 1,
         StaticMethod "staticmethod": Object 1,
         Super "super": Object 3,

@@ -165,19 +165,35 @@ impl Value {
         self.is_inline() || matches!(self, Self::BigInt(_) | Self::Str(_) | Self::Bytes(_) | Self::Range(_))
     }
 
-    /// Tells objects apart while they live. Singletons and numbers held inline have none.
-    pub(crate) fn address(&self) -> Option<usize> {
-        macro_rules! address_of {
+    /// The address and the reference count of a counted object.
+    fn allocation(&self) -> Option<(usize, usize)> {
+        macro_rules! allocation_of {
             ($($variant:ident)*) => {
                 match self {
-                    $(Self::$variant(object) => Some(Rc::as_ptr(object).addr()),)*
-                    Self::Native(native) => Some(std::ptr::from_ref(*native).addr()),
+                    $(Self::$variant(object) => Some((Rc::as_ptr(object).addr(), Rc::strong_count(object))),)*
                     _ => None,
                 }
             };
         }
-        address_of!(BigInt Str Bytes Range Code Accessor Tuple List Dict Set FrozenSet Iterator Cell Function Method
+        allocation_of!(BigInt Str Bytes Range Code Accessor Tuple List Dict Set FrozenSet Iterator Cell Function Method
             BoundNative Host Class Instance Generator Frame)
+    }
+
+    /// Tells objects apart while they live. Singletons and numbers held inline have none.
+    pub(crate) fn address(&self) -> Option<usize> {
+        match self {
+            Self::Native(native) => Some(std::ptr::from_ref(*native).addr()),
+            _ => self.allocation().map(|(address, _)| address),
+        }
+    }
+
+    /// Whether CPython's object would outlive this reference. The engine counts no references to numbers.
+    pub(crate) fn is_surely_held_elsewhere(&self) -> bool {
+        match self {
+            Self::Int(number) => (-5..=256).contains(number),
+            Self::Float(_) => false,
+            _ => self.allocation().is_none_or(|(_, references)| references > 1),
+        }
     }
 
     /// Whether both are one object. Inline numbers have no identity, and count as one when their bits are equal.

@@ -36,6 +36,9 @@ pub enum Hazard {
     /// K9.
     #[error("f_locals writes twice to a free variable of a cleared frame, and takes the first value for its cell")]
     FreeSlotWithoutCell,
+    /// K10.
+    #[error("the jump at a yield releases the yielded value, which the profiler is then given")]
+    ReleasedYield,
     /// The analysis behind `f_lineno` loops for ever.
     #[error("setting f_lineno never returns in code that has an exception handler at stack depth 22")]
     DeepHandler,
@@ -46,7 +49,7 @@ pub enum Hazard {
 
 impl Hazard {
     /// Every hazard, in the order of the rules.
-    pub const ALL: [Hazard; 11] = [
+    pub const ALL: [Hazard; 12] = [
         Hazard::GeneratorRestart,
         Hazard::CallerFrame,
         Hazard::InactiveFrame,
@@ -56,6 +59,7 @@ impl Hazard {
         Hazard::BorrowedLocal,
         Hazard::ClearDuringLookup,
         Hazard::FreeSlotWithoutCell,
+        Hazard::ReleasedYield,
         Hazard::DeepHandler,
         Hazard::Specialisation,
     ];
@@ -72,6 +76,7 @@ impl Hazard {
             Hazard::BorrowedLocal => "K7",
             Hazard::ClearDuringLookup => "K8",
             Hazard::FreeSlotWithoutCell => "K9",
+            Hazard::ReleasedYield => "K10",
             Hazard::DeepHandler => "depth-22",
             Hazard::Specialisation => "specialisation",
         }

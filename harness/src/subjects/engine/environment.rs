@@ -47,18 +47,19 @@ impl Environment for Recording {
 
 fn raised(error: protocol::CompileError) -> CompileError {
     let text = |text: Option<String>| Value::from(text.map(Value::str));
-    let location = error.location.map(|at| {
-        Value::tuple([
-            text(at.filename),
-            at.lineno.into(),
-            at.offset.into(),
-            text(at.text),
-            at.end_lineno.into(),
-            at.end_offset.into(),
-        ])
-    });
-    CompileError::Raised {
-        type_name: error.type_name,
-        args: [Value::str(error.message)].into_iter().chain(location).collect(),
+    let (mut args, mut attributes) = (vec![Value::str(error.message)], Vec::new());
+    if let Some(at) = error.location {
+        attributes = vec![
+            ("filename", text(at.filename)),
+            ("lineno", at.lineno.into()),
+            ("offset", at.offset.into()),
+            ("text", text(at.text)),
+            ("end_lineno", at.end_lineno.into()),
+            ("end_offset", at.end_offset.into()),
+        ];
+        if at.is_in_args {
+            args.push(Value::tuple(attributes.iter().map(|(_, value)| value.clone()).collect::<Vec<_>>()));
+        }
     }
+    CompileError::Raised { type_name: error.type_name, args, attributes }
 }

@@ -15,8 +15,8 @@ use framediff_protocol::{Compiler, EventKind, Executable, Halt, Mode, Player, Re
 
 use host::EngineHost;
 
-/// CPython needs about a second for this much, and a worker has memory for many values of this size.
-const CASE_LIMITS: Limits = Limits { fuel: 100_000_000, value_size: 4_000_000 };
+/// CPython needs about a tenth of a second for this much, and a worker has memory for many values of this size.
+const CASE_LIMITS: Limits = Limits { fuel: 20_000_000, value_size: 4_000_000 };
 
 /// Runs cases in the engine.
 pub struct Engine {
