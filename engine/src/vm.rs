@@ -58,7 +58,8 @@ pub struct Vm {
     pub(crate) run_number: u64,
     /// The addresses of the containers whose repr is being made.
     pub(crate) repr_stack: Vec<usize>,
-    /// Whether any class defines `__getattribute__`, `__setattr__` or `__delattr__`. Most runs have none to look for.
+    /// Whether any class defines `__getattribute__`, `__getattr__`, `__setattr__` or `__delattr__`.
+    /// Most runs have none to look for.
     pub(crate) has_access_hooks: bool,
     value_size_limit: usize,
     native_depth: u32,

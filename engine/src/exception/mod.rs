@@ -129,10 +129,11 @@ impl Vm {
 
     /// The `StopIteration` by which a generator returns a value.
     pub(crate) fn stop_iteration(&mut self, value: Value) -> Error {
-        if value.is_none() {
-            return self.error_with(Type::StopIteration, &[]);
-        }
-        // CPython sets this one without chaining it.
+        if value.is_none() { self.error_with(Type::StopIteration, &[]) } else { self.stop_with_value(value) }
+    }
+
+    /// A `StopIteration` that has the value as its argument, even `None`. CPython sets it without chaining it.
+    pub(crate) fn stop_with_value(&self, value: Value) -> Error {
         Error::Raised(self.new_exception(Type::StopIteration, &[value]))
     }
 

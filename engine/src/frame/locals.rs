@@ -190,19 +190,13 @@ impl Vm {
         self.with_extras(frame, |vm, extras| vm.dict_remove(extras, key))
     }
 
-    /// The variable in the first slot of this name. A class body shows no free variable, and a cleared frame opens
-    /// no cell.
+    /// The variable in the first slot of this name. A class body shows no free variable, and a cleared frame
+    /// nothing.
     pub(super) fn first_slot_variable(&self, frame: &FrameObject, name: &Str) -> Option<Value> {
         self.with_frame(frame, |frame| {
             let slot = frame.code.slot_names.iter().position(|slot_name| **slot_name == *name)?;
-            if frame.kind(slot).contains(SlotKind::FREE) && !frame.code.has(CodeFlags::OPTIMIZED) {
-                return None;
-            }
-            if slot < frame.top {
-                frame.read_variable(slot, Value::clone)
-            } else {
-                frame.values[slot].clone().present()
-            }
+            let is_class_free = frame.kind(slot).contains(SlotKind::FREE) && !frame.code.has(CodeFlags::OPTIMIZED);
+            frame.read_variable(slot, Value::clone).filter(|_| slot < frame.top && !is_class_free)
         })
     }
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::FrameObject;
+use crate::code::Opcode;
 use crate::data::CompareOp;
 use crate::error::{Catch, raise};
 use crate::types::{Builtins, Type};
@@ -133,9 +134,11 @@ fn union_in_place(vm: &mut Vm, args: Args<'_>) -> PyResult {
         return Ok(Value::NotImplemented);
     }
     let Err(cause) = merge(vm, args) else { return Ok(args[0].clone()) };
-    // CPython answers `NotImplemented` with the error still set, and trips over that in the plain `|`.
-    let message = "<method 'keys' of 'FrameLocalsProxy' objects> returned a result with an exception set";
-    Err(vm.error_from_cause(Type::SystemError, message.into(), cause))
+    // CPython answers `NotImplemented` with the error still set. The operator trips over that in the plain `|`.
+    let is_operator = vm.frames.last().is_some_and(|frame| frame.code.ops[frame.at].opcode == Opcode::BinaryOp);
+    let culprit = if is_operator { "method 'keys'" } else { "slot wrapper '__ior__'" };
+    let message = format!("<{culprit} of 'FrameLocalsProxy' objects> returned a result with an exception set");
+    Err(vm.error_from_cause(Type::SystemError, message, cause))
 }
 
 /// CPython gives one complaint for whatever goes wrong.

@@ -117,8 +117,8 @@ impl Awaitable {
             return Ok(());
         }
         self.set_done(true);
-        let method = if self.method == "asend" { String::new() } else { format!("{}(): ", self.method) };
-        raise!(vm, RuntimeError, "{method}asynchronous generator is already running")
+        let method = if self.method == "asend" { "anext" } else { self.method };
+        raise!(vm, RuntimeError, "{method}(): asynchronous generator is already running")
     }
 
     fn begin(&self) {
@@ -176,7 +176,7 @@ impl Awaitable {
         let ending = match outcome {
             Ok(value) if value.builtin_type() != Type::AsyncGeneratorItem => return Ok(value),
             Ok(_) if self.method == "aclose" => vm.error(Type::RuntimeError, "async generator ignored GeneratorExit"),
-            Ok(item) => vm.stop_iteration(item.field(0)),
+            Ok(item) => vm.stop_with_value(item.field(0)),
             Err(error) if !is_end(&error) => error,
             Err(_) if self.method == "aclose" => vm.stop_iteration(Value::None),
             Err(end) => {

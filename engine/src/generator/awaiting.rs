@@ -74,7 +74,7 @@ fn forward(vm: &mut Vm, args: Args<'_>, method: &Rc<Str>) -> PyResult {
         iterator = vm.new_record(Type::CoroutineWrapper, [iterator]);
     }
     match vm.call_method(&iterator, method, &args[1..]) {
-        Err(error) if error.is(Type::StopAsyncIteration) => Err(vm.stop_iteration(args[0].field(DEFAULT))),
+        Err(error) if error.is(Type::StopAsyncIteration) => Err(vm.stop_with_value(args[0].field(DEFAULT))),
         outcome => outcome,
     }
 }

@@ -80,13 +80,14 @@ impl Vm {
     }
 
     pub(super) fn call_function_ex(&mut self) -> PyResult<()> {
-        let [callable, _null, starred, keywords] = self.pop_array();
+        let starred = self.peek(1);
         if !self.looks_iterable(&starred) {
-            let (callee, found) = (self.describe_callable(&callable)?, self.type_name(&starred));
+            let (callee, found) = (self.describe_callable(&self.peek(3))?, self.type_name(&starred));
             return raise!(self, TypeError, "{callee} argument after * must be an iterable, not {found}");
         }
         let positional = self.collect_unhinted(&starred)?.into();
         drop(starred);
+        let [callable, _, _, keywords] = self.pop_array();
         let keywords = match keywords {
             Value::Null => Vec::new(),
             Value::Dict(dict) => self.name_keywords(dict.items().into_iter())?,

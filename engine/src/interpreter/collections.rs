@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::Op;
 use crate::code::Opcode;
+use crate::data::Set;
 use crate::error::raise;
 use crate::types::Type;
-use crate::value::{Dict, Value, name};
+use crate::value::{Dict, Tuple, Value, name};
 use crate::{Error, PyResult, Vm};
 
 impl Vm {
@@ -16,11 +17,17 @@ impl Vm {
         self.new_record(Type::Slice, [start, stop, step])
     }
 
+    pub(super) fn build_set(&mut self, count: usize) -> PyResult {
+        let (set, items) = (Set::new(), self.frame_mut().pop_many(count));
+        items.into_iter().try_for_each(|item| self.set_add(&set, item))?;
+        Ok(Value::Set(set))
+    }
+
     pub(super) fn build_map(&mut self, count: usize) -> PyResult {
+        let operands = Tuple::new(self.frame_mut().pop_many(2 * count));
         let dict = Dict::new();
-        let mut operands = self.frame_mut().pop_many(2 * count).into_iter();
-        while let (Some(key), Some(value)) = (operands.next(), operands.next()) {
-            self.dict_set(&dict, key, value)?;
+        for [key, value] in operands.as_chunks().0 {
+            self.dict_set(&dict, key.clone(), value.clone())?;
         }
         Ok(dict.into())
     }

@@ -2,7 +2,7 @@
 
 use super::{Flow, Op};
 use crate::code::Opcode;
-use crate::data::{BinaryOp, CompareOp, Set, UnaryOp};
+use crate::data::{BinaryOp, CompareOp, UnaryOp};
 use crate::error::unsupported;
 use crate::types::Type;
 use crate::value::Value;
@@ -53,14 +53,15 @@ impl Vm {
         let arg = op.arg as usize;
         Ok(Some(match op.opcode {
             Opcode::BinaryOp => {
-                // CPython releases the left operand first here.
-                let (right, left) = (self.pop(), self.pop());
-                if op.arg == SUBSCRIPT {
-                    self.get_item(&left, &right)?
+                let operands = self.pop_array();
+                let [left, right] = &operands;
+                let result = if op.arg == SUBSCRIPT {
+                    self.get_item(left, right)
                 } else {
                     let (operator, in_place) = BinaryOp::from_arg(op.arg);
-                    self.binary(operator, in_place, &left, &right)?
-                }
+                    self.binary(operator, in_place, left, right)
+                };
+                self.restore_on_error(result, operands)?
             }
             Opcode::CompareOp => {
                 let [left, right] = self.pop_array();
@@ -79,22 +80,22 @@ impl Vm {
             Opcode::UnaryInvert => self.with_one(|vm, value| vm.unary(UnaryOp::Invert, value))?,
             Opcode::BinarySlice => {
                 let slice = self.pop_slice(2);
-                self.with_one(|vm, container| vm.get_item(container, &slice))?
+                self.with_one(|vm, container| vm.get_item(container, &{ slice }))?
             }
             Opcode::GetLen => self.len(&self.peek(0))?.into(),
             Opcode::GetIter => self.with_one(Self::iter)?,
-            Opcode::GetYieldFromIter => self.with_one(Self::yield_from_iterator)?,
+            Opcode::GetYieldFromIter => {
+                let source = self.pop();
+                let iterator = self.yield_from_iterator(&source);
+                self.restore_on_error(iterator, [source])?
+            }
             Opcode::GetAwaitable => self.with_one(|vm, value| vm.awaitable_operand(value, arg))?,
             Opcode::GetAiter => self.with_one(Self::async_iterator_operand)?,
             Opcode::GetAnext => self.next_awaitable(&self.peek(0))?,
 
             Opcode::BuildTuple => Value::tuple(self.frame_mut().pop_many(arg)),
             Opcode::BuildList => Value::list(self.frame_mut().pop_many(arg)),
-            Opcode::BuildSet => {
-                let set = Set::new();
-                self.frame_mut().pop_many(arg).into_iter().try_for_each(|item| self.set_add(&set, item))?;
-                Value::Set(set)
-            }
+            Opcode::BuildSet => self.build_set(arg)?,
             Opcode::BuildMap => self.build_map(arg)?,
             Opcode::BuildSlice => self.pop_slice(arg),
             Opcode::BuildString => self.build_string(arg)?,
@@ -158,17 +159,17 @@ impl Vm {
             Opcode::LoadSpecial => self.load_special(arg),
             Opcode::StoreAttr => {
                 let [value, owner] = self.pop_array();
-                self.set_attr(&owner, &self.name(arg), value)
+                self.set_attr(&owner, &self.name(arg), value.clone())
             }
             Opcode::DeleteAttr => self.with_one(|vm, owner| vm.set_attr(owner, &vm.name(arg), Value::Null)),
             Opcode::StoreSubscr => {
                 let [value, container, key] = self.pop_array();
-                self.set_item(&container, &key, value)
+                self.set_item(&container, &key, value.clone())
             }
             Opcode::StoreSlice => {
                 let slice = self.pop_slice(2);
                 let [value, container] = self.pop_array();
-                self.set_item(&container, &slice, value)
+                self.set_item(&container, &{ slice }, value.clone())
             }
             Opcode::DeleteSubscr => self.with_two(Self::del_item),
 
@@ -196,6 +197,20 @@ impl Vm {
             Opcode::Reserved => unsupported!(self, "constants with a complex number or a lone surrogate"),
             opcode => unsupported!(self, "running {}", opcode.name()),
         }
+    }
+
+    /// Most instructions release their operands even if they fail. A few leave them for the unwinding, which comes
+    /// after the `exception` event; when these succeed, they release the deepest first.
+    #[inline(always)]
+    pub(super) fn restore_on_error<T, const N: usize>(
+        &mut self,
+        result: PyResult<T>,
+        operands: [Value; N],
+    ) -> PyResult<T> {
+        if result.is_err() {
+            operands.into_iter().for_each(|operand| self.push(operand));
+        }
+        result
     }
 
     #[inline(always)]

@@ -55,7 +55,7 @@ pub(super) fn register(builtins: &Builtins) {
 impl Native {
     /// Whether CPython has a Python function here.
     pub fn stands_in_for_python(&self) -> bool {
-        self.module == "warnings" && self.name != "warn"
+        self.module == "warnings" && self.name != "warn" || self.owner == Some(Type::CatchWarnings)
     }
 }
 

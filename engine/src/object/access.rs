@@ -79,7 +79,7 @@ impl Vm {
         found.map(|found| self.known(found)).transpose()
     }
 
-    /// The class's own `__getattribute__`, `__setattr__` or `__delattr__`.
+    /// The class's own `__getattribute__`, `__getattr__`, `__setattr__` or `__delattr__`.
     #[inline]
     fn access_hook(&self, value: &Value, name: &Str) -> Option<Value> {
         if !self.has_access_hooks {
@@ -118,7 +118,7 @@ impl Vm {
             None => self.find_builtin_attr(value, name),
         };
         let is_absent = outcome.as_ref().map_or_else(|error| error.is(Type::AttributeError), Option::is_none);
-        if is_absent && let Some(fallback) = fallback.or_else(|| self.class_of(value).lookup(name!("__getattr__"))) {
+        if is_absent && let Some(fallback) = fallback.or_else(|| self.access_hook(value, name!("__getattr__"))) {
             drop(outcome);
             return self.call_unbound(&fallback, value, &[name.clone().into()]).map(Some);
         }
@@ -130,6 +130,9 @@ impl Vm {
     pub(super) fn find_builtin_attr(&mut self, value: &Value, name: &Rc<Str>) -> PyResult<Option<Value>> {
         match (value, value.builtin_type()) {
             (Value::Missing(_), _) => self.known(value.clone()).map(Some),
+            (Value::Native(native), _) if native.stands_in_for_python() => {
+                unsupported!(self, "attributes of {}", native.name)
+            }
             (Value::Class(class), _) => self.find_class_attr(class, name),
             (Value::Method(method), _) if self.class(Type::Method).lookup(name).is_none() => {
                 self.get_attr(&method.function, name).map(Some)
@@ -182,6 +185,7 @@ impl Vm {
             method.takes_receiver()
                 && value.own_attribute(name).is_none()
                 && self.access_hook(value, name!("__getattribute__")).is_none()
+                && self.access_hook(value, name!("__getattr__")).is_none()
         })
     }
 
@@ -315,7 +319,7 @@ impl Vm {
     }
 
     pub(super) fn note_class_attribute(&mut self, name: &str) {
-        self.has_access_hooks |= matches!(name, "__getattribute__" | "__setattr__" | "__delattr__");
+        self.has_access_hooks |= matches!(name, "__getattribute__" | "__getattr__" | "__setattr__" | "__delattr__");
     }
 
     fn refuse_attribute(&mut self, target: &Value, name: &Rc<Str>, is_inherited: bool) -> PyResult<()> {

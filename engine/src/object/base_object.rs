@@ -117,9 +117,10 @@ pub(super) fn dir(vm: &mut Vm, args: Args<'_>) -> PyResult {
     if class.builtin.stands_in_for_cpython() || class.builtin == Type::Module {
         return unsupported!(vm, "dir() of {} objects", class.name());
     }
+    let owner = if let Value::Method(method) = &args[0] { &method.function } else { &args[0] };
     let names = crate::value::Dict::new();
     let namespaces: Vec<_> =
-        args[0].attribute_dict().into_iter().chain(class.mro().iter().map(|class| class.dict.clone())).collect();
+        owner.attribute_dict().into_iter().chain(class.mro().iter().map(|class| class.dict.clone())).collect();
     for (name, _) in namespaces.iter().flat_map(|namespace| namespace.items()) {
         vm.dict_set(&names, name, Value::None)?;
     }

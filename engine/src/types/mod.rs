@@ -165,7 +165,10 @@ impl Vm {
 
     /// The name of the value's type, as error messages give it.
     pub(crate) fn type_name(&self, value: &Value) -> Rc<Str> {
-        self.class_of(value).message_name()
+        match value {
+            Value::Native(native) if native.stands_in_for_python() => self.class(Type::Function).name(),
+            _ => self.class_of(value).message_name(),
+        }
     }
 
     /// A new instance of a builtin record type.

@@ -1,0 +1,18 @@
+import sys
+
+
+def probe(a, b):
+    c = a + b
+    view = sys._getframe().f_locals
+    view["c"] = c + 1
+    return len(locals()) + view["a"] + c
+
+
+def main():
+    total = 0
+    for i in range(400_000):
+        total += probe(i, 1)
+    print(total)
+
+
+main()
