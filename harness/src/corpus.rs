@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use framediff_protocol::{Case, CaseError};
 use include_dir::{Dir, include_dir};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 static CORPUS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../corpus");
@@ -15,7 +15,7 @@ static CORPUS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../corpus");
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// A file that could not be used.
-#[derive(Clone, Debug, Serialize, thiserror::Error)]
+#[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
 #[error("{path}{}: {message}", line.map(|line| format!(":{line}")).unwrap_or_default())]
 pub struct InputError {
     /// The file.
@@ -90,28 +90,34 @@ pub fn built_in() -> Vec<CaseFile> {
 
 /// Each file named, and every `.py` file under each folder named, with what could not be listed.
 pub fn find(paths: &[PathBuf]) -> (Vec<CaseFile>, Vec<InputError>) {
+    let (files, errors) = find_files(paths, ".py", is_python);
+    (files.into_iter().map(CaseFile::at).collect(), errors)
+}
+
+/// Each file named, and each file of the `kind` under each folder named. `is_wanted` gets its path within that folder.
+pub fn find_files(paths: &[PathBuf], kind: &str, is_wanted: fn(&Path) -> bool) -> (Vec<PathBuf>, Vec<InputError>) {
     let (mut files, mut errors) = (Vec::new(), Vec::new());
     for path in paths {
         if !path.is_dir() {
-            files.push(CaseFile::at(path));
+            files.push(path.clone());
             continue;
         }
         let found_before = files.len();
         for entry in WalkDir::new(path).sort_by_file_name() {
             match entry {
-                Ok(entry) if is_python(entry.path()) && !entry.path().is_dir() => {
-                    files.push(CaseFile::at(entry.path()))
+                Ok(entry) if entry.path().strip_prefix(path).is_ok_and(is_wanted) && !entry.path().is_dir() => {
+                    files.push(entry.into_path())
                 }
                 Ok(_) => {}
                 Err(error) => errors.push(InputError::new(path, error)),
             }
         }
         if files.len() == found_before {
-            errors.push(InputError::new(path, "the folder holds no .py file"));
+            errors.push(InputError::new(path, format!("the folder holds no {kind} file")));
         }
     }
     let mut seen = std::collections::HashSet::new();
-    files.retain(|file| seen.insert(file.path.canonicalize().unwrap_or_else(|_| file.path.clone())));
+    files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
     (files, errors)
 }
 

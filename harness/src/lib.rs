@@ -14,6 +14,7 @@ pub mod generate;
 pub mod listing;
 pub mod reduce;
 pub mod report;
+pub mod scan;
 pub mod subjects;
 pub mod worker;
 

@@ -8,7 +8,9 @@
 mod compile;
 mod hooks;
 mod host;
+mod inspect;
 mod interpreter;
+mod jump_probe;
 mod reset;
 mod specialisation;
 mod values;
@@ -18,8 +20,10 @@ use std::mem;
 use framediff_protocol::{CompileRequest, Compiled, Compiler, Executable, Halt, Mode, Player, Subject, Trace};
 use pyo3::prelude::*;
 
+pub use inspect::{CodeFacts, InspectError, LoadedCode};
 use interpreter::Interpreter;
 pub use interpreter::StartError;
+pub use jump_probe::{Exit, Landing, Probed};
 
 /// A handle on the process's one CPython. Handles may be used from several threads, and then take turns.
 #[derive(Clone)]

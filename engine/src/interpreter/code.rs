@@ -111,6 +111,12 @@ impl Code {
         self.jumps.get_or_init(|| JumpAnalysis::new(&self.object))
     }
 
+    /// The offset and line of each instruction before which a `line` event can fire.
+    pub fn line_points(&self) -> impl Iterator<Item = (u32, i32)> {
+        let points = self.ops.iter().zip(&self.places).filter(|(op, _)| op.is_line_point);
+        points.filter_map(|(_, place)| Some((place.offset, place.line?)))
+    }
+
     /// The index of the instruction that covers a byte offset.
     pub(crate) fn index_at(&self, offset: u32) -> usize {
         index_at(&self.places, offset)

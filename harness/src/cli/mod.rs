@@ -3,8 +3,10 @@
 mod check;
 mod fuzz;
 mod generate;
+mod jumps;
 mod options;
 mod run;
+mod scan;
 
 use std::ffi::OsString;
 
@@ -33,7 +35,9 @@ Exit codes: 0 conforms, 1 does not, 2 bad usage or input, 3 framediff itself fai
 enum Command {
     Check(check::Arguments),
     Fuzz(fuzz::Arguments),
+    Scan(scan::Arguments),
     Run(run::Arguments),
+    Jumps(jumps::Arguments),
     Generate(generate::Arguments),
     #[command(hide = true)]
     Worker,
@@ -64,6 +68,8 @@ fn dispatch(command: Command, launcher: &Launcher, console: &Console) -> Result<
     match command {
         Command::Check(arguments) => check::execute(&arguments, launcher, console),
         Command::Fuzz(arguments) => fuzz::execute(&arguments, launcher, console),
+        Command::Scan(arguments) => scan::execute(&arguments, launcher, console),
+        Command::Jumps(arguments) => jumps::execute(&arguments, console),
         Command::Run(arguments) => run::execute(&arguments, console),
         Command::Generate(arguments) => generate::execute(&arguments, launcher, console),
         Command::Worker => worker::serve().map(|()| 0).map_err(|error| Error::Failure(format!("worker: {error}"))),

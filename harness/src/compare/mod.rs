@@ -120,6 +120,11 @@ impl Comparer {
         Versions { reference: self.reference.subject.version(), subject: self.subject.subject.version() }
     }
 
+    /// The CPython in this process, which compiles for both sides.
+    pub fn embedded(&self) -> &Reference {
+        &self.compiler
+    }
+
     /// What generated cases may use.
     pub fn features(&self) -> Features {
         Features::ALL

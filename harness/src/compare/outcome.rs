@@ -129,7 +129,7 @@ impl Outcome {
     }
 
     /// Adds the outcome of the same case's plain run. A divergence in either run outranks any other verdict.
-    pub(super) fn merge(&mut self, plain: Outcome) {
+    pub(crate) fn merge(&mut self, plain: Outcome) {
         if self.verdict == Verdict::Agreed {
             self.verdict = plain.verdict;
         }

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::compare::{Judged, Outcome, Stage, Versions};
+use crate::corpus::InputError;
+use crate::scan::{Portion, Scanned};
 
 /// A longer message can only come from a worker whose memory is corrupt.
 const MAX_MESSAGE_BYTES: u32 = 256 << 20;
@@ -23,6 +25,8 @@ pub enum Job {
     Fuzz(Vec<u8>),
     /// List the cases that these bytes describe. Answered by [`Answer::Cases`].
     Generate(Vec<u8>),
+    /// Compare what the two sides make of a file's code, telling of each stage. Answered by [`Answer::Scanned`].
+    Scan(Portion),
 }
 
 /// A message from a worker.
@@ -40,6 +44,8 @@ pub enum Answer {
     Fuzzed(Vec<Judged>),
     /// A generated program's cases.
     Cases(Vec<Case>),
+    /// What a file showed, or why it holds no code.
+    Scanned(Result<Scanned, InputError>),
 }
 
 pub(super) fn send(mut stream: impl Write, message: &impl Serialize) -> io::Result<()> {

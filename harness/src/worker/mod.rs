@@ -9,3 +9,4 @@ pub use messages::{Answer, Job};
 pub use process::{Death, Launcher};
 pub use serve::serve;
 pub use supervisor::Supervisor;
+pub(crate) use supervisor::unexpected;

@@ -12,6 +12,7 @@ use nix::sys::time::TimeValLike;
 
 use super::messages::{Answer, Job, receive, send};
 use crate::compare::{Comparer, Setup};
+use crate::scan::scan_portion;
 
 /// The CPU time that one job may take.
 pub(super) const CPU_SECONDS: u64 = 10;
@@ -73,6 +74,9 @@ fn work(comparer: &mut Comparer, job: Job, line: &Rc<Line>) -> Answer {
             comparer.provoke(&case).map_or_else(|error| Answer::Checked(Err(error)), |()| Answer::Survived)
         }
         Job::Fuzz(entropy) => Answer::Fuzzed(comparer.fuzz(&entropy)),
+        Job::Scan(portion) => {
+            Answer::Scanned(scan_portion(comparer.embedded(), portion, |stage| _ = line.send(&Answer::Entering(stage))))
+        }
         Job::Generate(entropy) => Answer::Cases(comparer.cases(&entropy)),
     }
 }

@@ -131,6 +131,6 @@ impl Supervisor {
     }
 }
 
-fn unexpected(answer: &Answer) -> Error {
+pub(crate) fn unexpected(answer: &Answer) -> Error {
     Error::Failure(format!("a worker gave the wrong kind of answer: {answer:?}"))
 }

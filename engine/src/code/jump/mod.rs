@@ -11,7 +11,7 @@ use super::{CodeObject, Instruction, Opcode};
 use shape::{Shape, Shapes};
 
 /// A jump that CPython accepts.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Jump {
     /// The offset that it lands on.
     pub target: u32,

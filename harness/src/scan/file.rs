@@ -1,0 +1,167 @@
+//! Scanning one file, inside a worker.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use framediff_engine::code::{CodeObject, MarshalError, marshal};
+use framediff_protocol::{Compiler, Program};
+use framediff_reference::{InspectError, LoadedCode, Reference};
+use serde::{Deserialize, Serialize};
+
+use super::jumps::Tour;
+use super::{Counts, tables};
+use crate::compare::{Outcome, Stage, Verdict, compile};
+use crate::corpus::{self, InputError};
+use crate::diff::{Aspect, Divergence};
+
+/// A job takes no further code object once its tours have cost this much: about a second.
+const WORK_PER_JOB: u64 = 100_000_000;
+
+/// The contents of a file to scan.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Source {
+    /// A `.py` file as saved.
+    Text(Vec<u8>),
+    /// What follows the header of a `.pyc` file.
+    Marshal(Vec<u8>),
+}
+
+impl Source {
+    /// Reads a file, which is taken for source unless its name ends in `.pyc`.
+    pub fn read(path: &Path) -> Result<Source, InputError> {
+        let bytes = corpus::read(path)?;
+        if path.extension().is_none_or(|extension| extension != "pyc") {
+            return Ok(Source::Text(bytes));
+        }
+        Ok(Source::Marshal(marshal::pyc_payload(&bytes).map_err(|error| InputError::new(path, error))?.to_vec()))
+    }
+
+    /// The marshalled module. `path` is for errors.
+    pub fn compile(self, compiler: &dyn Compiler, path: &Path) -> Result<Vec<u8>, InputError> {
+        match self {
+            Source::Text(text) => compile(compiler, &Program::Source(text)).map_err(|it| InputError::within(path, it)),
+            Source::Marshal(data) => Ok(data),
+        }
+    }
+}
+
+/// A file, from one of its code objects on.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Portion {
+    /// The whole file.
+    pub source: Source,
+    /// How many code objects have been scanned before.
+    pub first: usize,
+}
+
+/// What a file, or a portion of one, showed.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Scanned {
+    /// The gravest verdict of any code object, with one divergence for each cause.
+    pub outcome: Outcome,
+    /// How much was compared.
+    pub counts: Counts,
+    /// The first code object that is still to be scanned.
+    pub next: Option<usize>,
+}
+
+impl Default for Scanned {
+    /// A file of which nothing has been scanned.
+    fn default() -> Self {
+        Scanned { outcome: Verdict::Agreed.into(), counts: Counts::default(), next: Some(0) }
+    }
+}
+
+impl Scanned {
+    pub(super) fn ending_in(outcome: Outcome) -> Self {
+        Scanned { outcome, counts: Counts::default(), next: None }
+    }
+
+    pub(super) fn merge(&mut self, later: Scanned) {
+        if later.outcome.verdict == Verdict::Diverged {
+            self.outcome.verdict = Verdict::Diverged;
+        }
+        self.outcome.merge(later.outcome);
+        self.counts += later.counts;
+        self.next = later.next;
+    }
+}
+
+/// Scans as much of a file as fits one job. The error, whose path is empty, is for a file that holds no code.
+///
+/// A damaged `.pyc` file can crash CPython, so `enter` is told whose turn it is.
+pub fn scan_portion(reference: &Reference, portion: Portion, enter: impl Fn(Stage)) -> Result<Scanned, InputError> {
+    let unusable = |cause: &dyn ToString| InputError::new(Path::new(""), cause.to_string());
+    enter(Stage::Compiler);
+    let is_compiler_output = matches!(portion.source, Source::Text(_));
+    let data = portion.source.compile(reference, Path::new(""))?;
+    enter(Stage::Subject);
+    let module: Rc<CodeObject> = match marshal::load(&data) {
+        Ok(module) => module,
+        Err(limit @ (MarshalError::TooDeep | MarshalError::TooLarge)) => {
+            return Ok(Scanned::ending_in(Verdict::OverBudget(limit.to_string()).into()));
+        }
+        Err(error) if is_compiler_output => {
+            let (difference, loads) = ("the compiler's output does not load".into(), "loads it".into());
+            let divergence = Divergence::without_place(Aspect::Exception, difference, loads, error.to_string());
+            return Ok(Scanned::ending_in(outcome(vec![divergence], None)));
+        }
+        Err(error) => return Err(unusable(&error)),
+    };
+    let (tours, next) = plan(&module, portion.first, is_compiler_output);
+    enter(Stage::Reference { vetted: is_compiler_output });
+    let compare_all = |loaded: &[LoadedCode]| {
+        let mut scanned = Scanned::default();
+        for ((code, tour), loaded) in module.walk().skip(portion.first).zip(tours).zip(&loaded[portion.first..]) {
+            scanned.merge(compare(code, tour, loaded)?);
+        }
+        Ok(Scanned { next, ..scanned })
+    };
+    reference.inspect(&data, compare_all).map_err(|error| unusable(&error))
+}
+
+/// The tours of this job's code objects, and the first code object left for the next job.
+fn plan(module: &CodeObject, first: usize, is_compiler_output: bool) -> (Vec<Result<Tour, Verdict>>, Option<usize>) {
+    let (mut tours, mut work) = (Vec::new(), 0);
+    for (index, code) in module.walk().enumerate().skip(first) {
+        if work >= WORK_PER_JOB {
+            return (tours, Some(index));
+        }
+        let tour = Tour::plan(code, is_compiler_output);
+        work += tour.as_ref().map_or(0, Tour::work);
+        tours.push(tour);
+    }
+    (tours, None)
+}
+
+fn compare(code: &CodeObject, tour: Result<Tour, Verdict>, loaded: &LoadedCode) -> Result<Scanned, InspectError> {
+    let mut divergences = tables::compare(code, loaded)?;
+    let (jump_verdicts, shortfall) = match tour {
+        Ok(tour) => {
+            divergences.extend(tour.compare(code, loaded)?);
+            (tour.length(), tour.shortfall(code))
+        }
+        Err(verdict) => (0, Some(verdict)),
+    };
+    let counts = Counts { code_objects: 1, jump_verdicts, held_back: shortfall.is_some().into() };
+    Ok(Scanned { outcome: outcome(divergences, shortfall), counts, next: None })
+}
+
+fn outcome(divergences: Vec<Divergence>, shortfall: Option<Verdict>) -> Outcome {
+    let verdict = if divergences.is_empty() { shortfall.unwrap_or(Verdict::Agreed) } else { Verdict::Diverged };
+    Outcome { divergences, ..verdict.into() }
+}
+
+/// A difference in one code object, shown at `line` or else where that starts.
+pub(super) fn divergence(
+    code: &CodeObject,
+    line: Option<i32>,
+    (aspect, difference): (Aspect, &str),
+    [reference, subject]: [String; 2],
+) -> Divergence {
+    Divergence {
+        line: line.unwrap_or(code.first_line).try_into().ok(),
+        before: vec![format!("in {}", code.qualname)],
+        ..Divergence::without_place(aspect, difference.into(), reference, subject)
+    }
+}

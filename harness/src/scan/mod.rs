@@ -1,0 +1,145 @@
+//! Comparing the engine's reading of real code with CPython's, without running that code.
+//!
+//! Each file is a case. For every code object in it, the two sides are compared on its tables, on its slots, and
+//! on the jump from each line with an empty stack to each line.
+
+mod file;
+pub mod jump_map;
+mod jumps;
+mod tables;
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use framediff_protocol::{Case, Program, Script};
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::campaign::check::Exception;
+use crate::campaign::{Context, Finding, Tally};
+use crate::compare::{Outcome, Verdict};
+use crate::corpus::{self, InputError};
+use crate::worker::{Answer, Job, Supervisor};
+pub use file::{Portion, Scanned, Source, scan_portion};
+
+/// A finding names at most this many of the files that show it.
+const MAX_FILES_NAMED: usize = 100;
+
+/// How much was compared. The names are those of the JSON summary.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    /// Modules, class bodies and functions.
+    pub code_objects: u64,
+    /// Assignments to `f_lineno` that both sides judged.
+    pub jump_verdicts: u64,
+    /// Code objects of which some or all jumps were not compared.
+    pub held_back: u64,
+}
+
+impl std::ops::AddAssign for Counts {
+    fn add_assign(&mut self, other: Counts) {
+        self.code_objects += other.code_objects;
+        self.jump_verdicts += other.jump_verdicts;
+        self.held_back += other.held_back;
+    }
+}
+
+/// What a scan found.
+#[derive(Default)]
+pub struct Scan {
+    /// The files, by verdict.
+    pub tally: Tally,
+    /// What they held.
+    pub counts: Counts,
+    /// By id.
+    pub findings: BTreeMap<String, Finding>,
+    /// The files with code that was held back.
+    pub not_compared: Vec<Exception>,
+    /// The files that could not be read, compiled or loaded. They are not counted as cases.
+    pub not_compiled: Vec<InputError>,
+}
+
+/// Each file named, and the `.py` and `.pyc` files under each folder named, with what could not be listed.
+///
+/// A `__pycache__` below a folder only repeats the sources beside it, so it is left out.
+pub fn find(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<InputError>) {
+    corpus::find_files(paths, ".py or .pyc", |below_root| {
+        let is_cached = below_root.iter().any(|part| part == "__pycache__");
+        matches!(below_root.extension().and_then(OsStr::to_str), Some("py" | "pyc")) && !is_cached
+    })
+}
+
+/// Scans each of `files`.
+pub fn scan(context: &Context, files: &[PathBuf]) -> Result<Scan> {
+    let progress = context.console.progress(Some(files.len() as u64));
+    let results = context.crew.map(files.iter().collect(), |supervisor, path| {
+        let result = if context.interrupt.is_raised() { None } else { Some(scan_file(supervisor, path)?) };
+        progress.advance(1, || "files".into());
+        Ok(result)
+    })?;
+    let mut scan = Scan::default();
+    for (path, result) in files.iter().zip(results) {
+        match result {
+            Some(Ok(scanned)) => scan.add(context, path, scanned),
+            Some(Err(error)) => scan.not_compiled.push(error),
+            None => {}
+        }
+    }
+    scan.tally.worker_deaths = context.crew.take_deaths();
+    Ok(scan)
+}
+
+/// A large file takes several jobs, as each has a limit on its time.
+fn scan_file(supervisor: &mut Supervisor, path: &Path) -> Result<Result<Scanned, InputError>> {
+    let source = match Source::read(path) {
+        Ok(source) => source,
+        Err(error) => return Ok(Err(error)),
+    };
+    let mut whole = Scanned::default();
+    while let Some(first) = whole.next {
+        whole.merge(match supervisor.request(&Job::Scan(Portion { source: source.clone(), first }))? {
+            Ok(Answer::Scanned(Ok(part))) => part,
+            Ok(Answer::Scanned(Err(error))) => {
+                return Ok(Err(InputError { path: path.display().to_string(), ..error }));
+            }
+            Ok(other) => return Err(crate::worker::unexpected(&other)),
+            Err(death) => Scanned::ending_in(Outcome::of_halt(death.stage, death.halt)),
+        });
+    }
+    Ok(Ok(whole))
+}
+
+impl Scan {
+    fn add(&mut self, context: &Context, path: &Path, scanned: Scanned) {
+        let name = path.display().to_string();
+        let Scanned { outcome, counts, .. } = scanned;
+        self.tally.add(&outcome);
+        self.counts += counts;
+        if let Some(reason) = outcome.verdict.obstacle() {
+            // Code that CPython cannot judge is no fault of the engine's; code that the engine cannot read is.
+            let expected = !matches!(outcome.verdict, Verdict::Unsupported(_));
+            self.not_compared.push(Exception { path: name.clone(), verdict: outcome.verdict.name(), reason, expected });
+        }
+        for divergence in outcome.divergences {
+            let finding = self.findings.entry(divergence.id()).or_insert_with(|| {
+                let finding = Finding {
+                    id: divergence.id(),
+                    aspect: divergence.aspect,
+                    title: divergence.title(),
+                    count: 0,
+                    reproducer: path.to_owned(),
+                    files: Vec::new(),
+                    reference_bug: None,
+                    divergence,
+                };
+                let text = if let Ok(Source::Text(text)) = Source::read(path) { text } else { Vec::new() };
+                let case = Case::new(Program::Source(text), Script::default());
+                context.console.finding(&finding, &case, None, context.crew.versions());
+                finding
+            });
+            finding.count += 1;
+            finding.files.extend((finding.files.len() < MAX_FILES_NAMED).then(|| name.clone()));
+        }
+    }
+}
