@@ -130,6 +130,11 @@ impl Comparer {
         Features::ALL
     }
 
+    /// The program or code object that `entropy` describes.
+    pub fn draft(&self, entropy: &[u8]) -> Draft {
+        Draft::any(entropy, self.features(), &self.compiler)
+    }
+
     /// Has `listener` told of each stage before it starts.
     pub fn on_stage(&mut self, listener: impl Fn(Stage) + 'static) {
         self.on_stage = Box::new(listener);
@@ -144,7 +149,7 @@ impl Comparer {
 
     /// Compares the program that `entropy` describes: as it is, and then under each of its scripts.
     pub fn fuzz(&mut self, entropy: &[u8]) -> Vec<Judged> {
-        let draft = Draft::new(entropy, self.features());
+        let draft = self.draft(entropy);
         self.batch(&draft.program(), |unscripted| draft.scripts(unscripted))
     }
 
@@ -167,7 +172,7 @@ impl Comparer {
 
     /// The cases that [`fuzz`](Self::fuzz) compares, without running any of their scripts.
     pub fn cases(&mut self, entropy: &[u8]) -> Vec<Case> {
-        let draft = Draft::new(entropy, self.features());
+        let draft = self.draft(entropy);
         let (program, mut scripts) = (draft.program(), vec![Script::default()]);
         self.batch(&program, |unscripted| {
             scripts.extend(draft.scripts(unscripted));

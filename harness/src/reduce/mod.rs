@@ -54,7 +54,7 @@ impl<F: FnMut(&Case) -> bool> Reducer<F> {
     /// Runs each pass once, and says whether any made progress.
     fn round(&mut self) -> bool {
         let mut progress = self.shrink_script();
-        if let Program::Code(_) = self.best.program {
+        if parse_listing(&self.best.program).is_some() {
             progress |= self.shrink_listing();
         } else if parse(&self.best.program).is_some() {
             for pass in PASSES {
@@ -93,9 +93,7 @@ impl<F: FnMut(&Case) -> bool> Reducer<F> {
     /// Tries the cuts in turn. After a success it asks again, and goes on from about where it was.
     fn shrink_listing(&mut self) -> bool {
         let mut reached = None;
-        while let Program::Code(text) = &self.best.program
-            && let Ok(current) = text.parse::<Listing>()
-        {
+        while let Some(current) = parse_listing(&self.best.program) {
             let mut cuts = listing::cuts(&current).into_iter().enumerate().skip(reached.unwrap_or(0));
             let success = cuts.find(|(_, cut)| {
                 let smaller = if self.is_late() { None } else { cut.apply(&current) };
@@ -139,6 +137,13 @@ fn parse(program: &Program) -> Option<Syntax<'_>> {
     match program {
         Program::Source(source) => Syntax::parse(source),
         Program::Code(_) => None,
+    }
+}
+
+fn parse_listing(program: &Program) -> Option<Listing> {
+    match program {
+        Program::Source(_) => None,
+        Program::Code(text) => text.parse().ok(),
     }
 }
 

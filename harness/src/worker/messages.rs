@@ -25,6 +25,8 @@ pub enum Job {
     Fuzz(Vec<u8>),
     /// List the cases that these bytes describe. Answered by [`Answer::Cases`].
     Generate(Vec<u8>),
+    /// Give only the first of those cases, which takes no run. Answered by [`Answer::Cases`].
+    Draft(Vec<u8>),
     /// Compare what the two sides make of a file's code, telling of each stage. Answered by [`Answer::Scanned`].
     Scan(Portion),
 }

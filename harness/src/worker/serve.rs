@@ -7,6 +7,7 @@ use std::os::unix::net::UnixStream;
 use std::process;
 use std::rc::Rc;
 
+use framediff_protocol::{Case, Script};
 use nix::sys::resource::{Resource, UsageWho, getrlimit, getrusage, setrlimit};
 use nix::sys::time::TimeValLike;
 
@@ -77,6 +78,7 @@ fn work(comparer: &mut Comparer, job: Job, line: &Rc<Line>) -> Answer {
         Job::Scan(portion) => {
             Answer::Scanned(scan_portion(comparer.embedded(), portion, |stage| _ = line.send(&Answer::Entering(stage))))
         }
+        Job::Draft(entropy) => Answer::Cases(vec![Case::new(comparer.draft(&entropy).program(), Script::default())]),
         Job::Generate(entropy) => Answer::Cases(comparer.cases(&entropy)),
     }
 }

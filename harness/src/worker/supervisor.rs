@@ -92,11 +92,14 @@ impl Supervisor {
 
     /// The cases that `entropy` describes. A program that kills its worker gets no scripts.
     pub fn cases(&mut self, entropy: &[u8]) -> Result<Vec<Case>> {
-        match self.request(&Job::Generate(entropy.to_vec()))? {
-            Ok(Answer::Cases(cases)) => Ok(cases),
-            Ok(other) => Err(unexpected(&other)),
-            Err(_) => Ok(vec![Case::new(Draft::new(entropy, Features::ALL).program(), Script::default())]),
+        for job in [Job::Generate, Job::Draft] {
+            match self.request(&job(entropy.to_vec()))? {
+                Ok(Answer::Cases(cases)) => return Ok(cases),
+                Ok(other) => return Err(unexpected(&other)),
+                Err(_) => {}
+            }
         }
+        Ok(vec![Case::new(Draft::new(entropy, Features::ALL).program(), Script::default())])
     }
 
     /// If hazards are to be provoked and `outcome` is one, runs its case in a throwaway process and notes any death.
