@@ -10,7 +10,7 @@ use std::mem;
 use pyo3::exceptions::{PyInterruptedError, PyRuntimeError};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyFrame, PyFunction, PyTuple};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyFrame, PyFunction, PyTuple};
 
 use crate::inspect::{InspectError, LoadedCode};
 
@@ -80,7 +80,7 @@ impl<'py> LoadedCode<'py> {
         Ok(tracer.borrow_mut().probed.take().ok_or_else(no_event)?)
     }
 
-    /// A function that takes no arguments, with empty cells and empty globals.
+    /// A function that takes no arguments, with empty cells and globals of its own.
     fn function_with(&self, exit: &Exit) -> PyResult<Bound<'py, PyAny>> {
         let (code, py) = (&self.0, self.0.py());
         let bytes = |attribute| code.getattr(attribute)?.extract::<Vec<u8>>();
@@ -94,7 +94,9 @@ impl<'py> LoadedCode<'py> {
         let copy = code.call_method("replace", (), Some(&changes))?;
         let new_cell = py.import("types")?.getattr("CellType")?;
         let cells = (0..copy.getattr("co_freevars")?.len()?).map(|_| new_cell.call0()).collect::<PyResult<Vec<_>>>()?;
-        py.get_type::<PyFunction>().call1((copy, PyDict::new(py), py.None(), py.None(), PyTuple::new(py, cells)?))
+        // The warning about unbound locals imports a module, for which it needs the builtins.
+        let globals = [("__builtins__", py.import("builtins")?)].into_py_dict(py)?;
+        py.get_type::<PyFunction>().call1((copy, globals, py.None(), py.None(), PyTuple::new(py, cells)?))
     }
 }
 

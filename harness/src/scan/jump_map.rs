@@ -1,10 +1,11 @@
 //! Which lines of a function can jump where, and why the others cannot.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::rc::Rc;
 
 use framediff_engine::Code;
-use framediff_engine::code::{CodeObject, Hazard, Jump, JumpRefusal, VerifyError};
+use framediff_engine::code::{CodeObject, Hazard, Jump, JumpAnalysis, JumpRefusal, VerifyError};
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -77,7 +78,7 @@ impl JumpMap {
         super::jumps::check_structure(code)?;
         // Loading takes in nested code, which is neither needed nor checked here.
         let loaded = Code::load(Rc::new(CodeObject { constants: Vec::new(), ..code.clone() }));
-        let analysis = framediff_engine::code::JumpAnalysis::new(code);
+        let analysis = JumpAnalysis::new(code);
         let mut lines: Vec<_> =
             analysis.line_starts().map(|(line, _)| line).filter(|&line| line >= code.first_line).collect();
         lines.dedup();
@@ -96,46 +97,63 @@ impl JumpMap {
         let groups = groups.into_iter().map(group).collect();
         Ok(JumpMap { function: code.qualname.clone(), first_line: code.first_line, groups })
     }
+}
 
-    /// Names the group's lines, and the offsets of those that other groups have too.
-    fn origins(&self, group: &Group) -> String {
-        let others = || self.groups.iter().filter(|other| !std::ptr::eq(*other, group)).flat_map(|other| &other.from);
-        let names = group.from.chunk_by(|a, b| a.line == b.line).map(|same_line| match same_line[0] {
-            Origin { line, offset } if others().any(|other| other.line == line) => (line, Some(offset)),
-            Origin { line, .. } => (line, None),
-        });
-        let (whole, split): (Vec<_>, Vec<_>) = names.partition(|(_, offset)| offset.is_none());
-        let whole = runs(&whole.into_iter().map(|(line, _)| line).collect::<Vec<_>>());
-        let split = split.into_iter().filter_map(|(line, offset)| Some(format!("{line} (offset {})", offset?)));
-        whole.into_iter().chain(split).collect::<Vec<_>>().join(", ")
+impl Group {
+    /// The lines that can be jumped to, by verdict and reason.
+    fn rows(&self) -> BTreeMap<(&'static str, String), Vec<i32>> {
+        let mut rows = BTreeMap::<_, Vec<_>>::new();
+        for Destination { line, outcome } in &self.to {
+            let row = match outcome {
+                JumpOutcome::Accepted { .. } => ("accepted", String::new()),
+                JumpOutcome::Hazard { rule, reason } => ("hazard", format!(": {rule}, {reason}")),
+                JumpOutcome::Refused { reason } => ("refused", format!(": {reason}")),
+            };
+            rows.entry(row).or_default().push(*line);
+        }
+        rows
     }
 }
 
-/// Sorted lines as `1-3` and `7`.
-fn runs(lines: &[i32]) -> Vec<String> {
-    let run = |run: &[i32]| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
-    };
-    lines.chunk_by(|a, b| a + 1 == *b).map(run).collect()
+/// Sorted lines as `1-3` and `7`, each with its first line.
+fn runs(lines: &[i32]) -> impl Iterator<Item = (i32, String)> {
+    lines.chunk_by(|a, b| a + 1 == *b).map(|run| match *run {
+        [first, .., last] => (first, format!("{first}-{last}")),
+        _ => (run[0], run[0].to_string()),
+    })
 }
 
+fn listed(parts: impl IntoIterator<Item = (i32, String)>) -> String {
+    parts.into_iter().map(|(_, text)| text).collect::<Vec<_>>().join(", ")
+}
+
+/// Names the lines of some origins, with offsets for a line of which they are not all the origins.
+fn describe(mut origins: Vec<Origin>, origins_per_line: &BTreeMap<i32, usize>) -> String {
+    origins.sort_unstable();
+    let (whole, partial): (Vec<_>, Vec<_>) =
+        origins.chunk_by(|a, b| a.line == b.line).partition(|same| same.len() == origins_per_line[&same[0].line]);
+    let mut parts: Vec<_> = runs(&whole.iter().map(|same| same[0].line).collect::<Vec<_>>()).collect();
+    parts.extend(partial.iter().map(|same| {
+        let offsets: Vec<_> = same.iter().map(|origin| origin.offset.to_string()).collect();
+        (same[0].line, format!("{} (at {})", same[0].line, offsets.join(", ")))
+    }));
+    parts.sort_unstable();
+    listed(parts)
+}
+
+/// The text leaves out where jumps land, so it merges the groups that differ only in that.
 impl fmt::Display for JumpMap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, line {}", self.function, self.first_line)?;
+        let (mut merged, mut origins_per_line) = (IndexMap::<_, Vec<_>>::new(), BTreeMap::new());
         for group in &self.groups {
-            write!(f, "\n  from {}", self.origins(group))?;
-            let mut rows = std::collections::BTreeMap::<_, Vec<_>>::new();
-            for Destination { line, outcome } in &group.to {
-                let row = match outcome {
-                    JumpOutcome::Accepted { .. } => ("accepted", String::new()),
-                    JumpOutcome::Hazard { rule, reason } => ("hazard", format!(": {rule}, {reason}")),
-                    JumpOutcome::Refused { reason } => ("refused", format!(": {reason}")),
-                };
-                rows.entry(row).or_default().push(*line);
-            }
+            merged.entry(group.rows()).or_default().extend(&group.from);
+            group.from.iter().for_each(|origin| *origins_per_line.entry(origin.line).or_default() += 1);
+        }
+        write!(f, "{}, line {}", self.function, self.first_line)?;
+        for (rows, origins) in merged {
+            write!(f, "\n  from {}", describe(origins, &origins_per_line))?;
             for ((verdict, reason), lines) in rows {
-                write!(f, "\n    {verdict:<8} to {}{reason}", runs(&lines).join(", "))?;
+                write!(f, "\n    {verdict:<8} to {}{reason}", listed(runs(&lines)))?;
             }
         }
         Ok(())

@@ -24,7 +24,7 @@ use crate::worker::{Answer, Job, Supervisor};
 pub use file::{Portion, Scanned, Source, scan_portion};
 
 /// A finding names at most this many of the files that show it.
-const MAX_FILES_NAMED: usize = 100;
+const MAX_FILES_NAMED: usize = 10;
 
 /// How much was compared. The names are those of the JSON summary.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
