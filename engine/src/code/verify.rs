@@ -15,6 +15,9 @@ const MAX_STACK_SIZE: u32 = 1 << 16;
 /// More prefixes than this shift bits out of the argument, and overrun what CPython's instrumentation expects.
 const MAX_PREFIXES: usize = 6;
 
+/// How many lines from `co_firstlineno` on fit the narrowest form of CPython's line instrumentation.
+const ONE_BYTE_LINES: i32 = 254;
+
 /// A reason why a code object is unsafe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[expect(missing_docs, reason = "each message describes its variant")]
@@ -27,6 +30,8 @@ pub enum Flaw {
     BadLineTable,
     #[error("a line number is further than {MAX_LINE} from zero")]
     HugeLine,
+    #[error("tracing would change the line: it is over one below co_firstlineno or, in the prologue, far above")]
+    UntraceableLine,
     #[error("the exception table is malformed or unsorted, or points outside the instructions")]
     BadExceptionTable,
     #[error("the opcode cannot be used here")]
@@ -110,7 +115,7 @@ impl Verifier<'_> {
     fn run(&self) -> Checked {
         self.check_layout()?;
         let body = self.check_prologue()?;
-        self.check_line_table()?;
+        self.check_line_table(body)?;
         self.check_exception_table(body)?;
         (0..self.instructions.len()).try_for_each(|index| self.check_instruction(index, body))?;
         if let Some(flaw) = Roles::new(self.code, &self.instructions, Purpose::Verification).flaw {
@@ -122,7 +127,8 @@ impl Verifier<'_> {
     fn check_layout(&self) -> Checked {
         let code = self.code;
         let group = |kind: SlotKind| match kind.intersection(SlotKind::LOCAL | SlotKind::CELL | SlotKind::FREE) {
-            kind if kind == SlotKind::FREE => Some(2),
+            // `f_locals` takes a free variable with any other bit for a plain local, and would overwrite its cell.
+            _ if kind == SlotKind::FREE => Some(2),
             kind if kind == SlotKind::CELL => Some(1),
             kind => (kind.difference(SlotKind::CELL) == SlotKind::LOCAL).then_some(0),
         };
@@ -155,14 +161,20 @@ impl Verifier<'_> {
         resume.map(|resume| resume.offset).ok_or((0, Flaw::BadPrologue))
     }
 
-    fn check_line_table(&self) -> Checked {
+    fn check_line_table(&self, body: u32) -> Checked {
         let code = self.code;
         let canonical = super::encode_locations(code.location_entries()) == code.line_table;
         let covered = code.lines().last().map_or(0, |range| range.end);
         ensure(canonical && covered as usize <= code.bytecode.len(), 0, Flaw::BadLineTable)?;
         let is_small = |line: i32| (-MAX_LINE..=MAX_LINE).contains(&line);
         ensure(is_small(code.first_line), 0, Flaw::HugeLine)?;
-        code.lines().try_for_each(|range| ensure(range.line.is_none_or(is_small), range.start, Flaw::HugeLine))
+        code.lines().try_for_each(|range| {
+            let Some(line) = range.line else { return Ok(()) };
+            ensure(is_small(line), range.start, Flaw::HugeLine)?;
+            // Tracing stores each line as an unsigned distance, in as few bytes as the body's lines need.
+            let storable = -1..if range.start < body { ONE_BYTE_LINES } else { i32::MAX };
+            ensure(line < 0 || storable.contains(&(line - code.first_line)), range.start, Flaw::UntraceableLine)
+        })
     }
 
     fn check_exception_table(&self, body: u32) -> Checked {
@@ -183,10 +195,12 @@ impl Verifier<'_> {
         self.instructions.binary_search_by_key(&offset, |instruction| instruction.offset).ok()
     }
 
-    /// The instructions from `offset` on, if control may enter there.
+    /// The instructions from `offset` on, if control may enter there. Such a place gets line instrumentation, which
+    /// must not hide a `RESUME`.
     fn entry_point(&self, offset: u32, body: u32) -> Option<&[Instruction]> {
         let (before, from) = self.instructions.split_at(self.index_of(offset).filter(|_| offset > body)?);
-        before.last().is_none_or(|previous| previous.opcode != Opcode::ExtendedArg).then_some(from)
+        let is_prefixed = before.last().is_some_and(|previous| previous.opcode == Opcode::ExtendedArg);
+        (!is_prefixed && from[0].opcode != Opcode::Resume).then_some(from)
     }
 
     fn check_instruction(&self, index: usize, body: u32) -> Checked {
@@ -213,6 +227,7 @@ impl Verifier<'_> {
             Cache | Reserved | InterpreterExit | ExitInitCheck => false,
             CopyFreeVars | ReturnGenerator => instruction.offset < body,
             YieldValue => self.code.is_resumable() && next == Some(Resume),
+            EndSend => next != Some(Resume),
             ExtendedArg => {
                 // Generators and the line instrumentation find some instructions by their distance from others.
                 let prefixed = later.iter().take(MAX_PREFIXES).find(|later| later.opcode != ExtendedArg);

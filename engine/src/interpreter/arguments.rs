@@ -22,6 +22,9 @@ impl Vm {
         exit: Exit,
     ) -> PyResult<Frame> {
         let mut frame = self.new_frame(function, exit);
+        if !frame.code.has(CodeFlags::OPTIMIZED) {
+            frame.namespace = frame.function.globals.clone().into();
+        }
         let mut binder = Binder {
             function: &frame.function,
             code: frame.code.object(),

@@ -52,7 +52,7 @@ pub struct Code {
     pub(crate) first_traceable: usize,
     /// Slots plus stack.
     pub(crate) frame_size: usize,
-    /// How many parameters there are, if all are positional.
+    /// How many parameters there are, if all are positional and the frame needs no namespace.
     pub(crate) plain_arity: Option<usize>,
     pub(crate) arming: Cell<Arming>,
     jumps: OnceCell<JumpAnalysis>,
@@ -81,7 +81,8 @@ impl Code {
         let instructions: Vec<Instruction> = object.instructions().collect();
         let places = find_places(&object, &instructions);
         let ops = decode(&instructions, &places, &constants);
-        let is_plain = object.parameter_count() == object.arg_count as usize;
+        let is_plain =
+            object.parameter_count() == object.arg_count as usize && object.flags.contains(CodeFlags::OPTIMIZED);
         let mut code = Self {
             name: Str::intern(&object.name),
             qualname: Str::intern(&object.qualname),

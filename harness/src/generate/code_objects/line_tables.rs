@@ -20,8 +20,8 @@ fn place(first: i32, span: usize, dice: &mut Dice) -> Place {
     let line = match dice.below(32) {
         0..26 => first + dice.below(span) as i32,
         26..29 => return Place::None,
-        29 => first - dice.between(1, 3) as i32,
-        30 => -(dice.below(4) as i32),
+        29 => first - 1,
+        30 => -(dice.between(1, 4) as i32),
         _ => first + dice.pick(&LARGE_STEPS),
     };
     let mut columns = || {
@@ -75,10 +75,10 @@ pub(super) fn disturb(section: &mut Section, dice: &mut Dice) {
 /// Moves the lines from some point on by a large step either way, or moves `co_firstlineno` away from them.
 pub(super) fn shift(section: &mut Section, dice: &mut Dice) {
     if dice.chance(30) {
-        section.first_line = *dice.pick(&[section.first_line + 2, section.first_line - 1, 0, -5, 40_000]);
+        section.first_line = *dice.pick(&[section.first_line + 1, section.first_line - 1, 0, -5]);
         return;
     }
-    let step = if dice.chance(25) { -section.first_line - 2 } else { *dice.pick(&LARGE_STEPS) };
+    let step = if dice.chance(25) { -MAX_LINE / 2 } else { *dice.pick(&LARGE_STEPS) };
     let unmoved = dice.below(lines_mut(section).count());
     lines_mut(section).skip(unmoved).for_each(|line| *line += step);
 }

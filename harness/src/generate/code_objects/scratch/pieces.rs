@@ -164,6 +164,8 @@ fn raise(writer: &mut Writer) {
 /// A `RESUME` that follows no yield, which sends a `call` event of its own.
 fn resume_again(writer: &mut Writer) {
     let location = writer.dice.below(2) as u32;
+    writer.bare(&[Nop]);
+    perhaps_next_line(writer);
     writer.plain(Resume, location);
 }
 
