@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use framediff_protocol::Case;
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Tally};
+use super::{Context, Tally, distil};
 use crate::Result;
 use crate::compare::Outcome;
 use crate::diff::{Aspect, Divergence};
@@ -77,7 +78,7 @@ impl Ledger {
         let novel =
             divergences.filter(|(_, divergence)| self.is_new(divergence) && claimed.insert(divergence.id())).collect();
         let distilled = context.crew.map(novel, |supervisor, (sighting, divergence)| {
-            Ok((sighting, divergence.id(), distil(context, supervisor, sighting, divergence)?))
+            Ok((sighting, divergence.id(), representative(context, supervisor, sighting, divergence)?))
         })?;
         for (sighting, first_id, (case, divergence)) in distilled {
             self.causes.insert(first_id, divergence.id());
@@ -151,11 +152,13 @@ impl Ledger {
 }
 
 /// The case that stands for a new cause, and the divergence as that case shows it.
-fn distil(
-    _context: &Context,
-    _supervisor: &mut Supervisor,
+fn representative(
+    context: &Context,
+    supervisor: &mut Supervisor,
     sighting: &Sighting,
     divergence: &Divergence,
 ) -> Result<(Case, Divergence)> {
-    Ok((sighting.case.clone(), divergence.clone()))
+    // An edited form of a user's file might do harm that the file does not, so those are reduced only on request.
+    let time = if sighting.file.is_some() { Duration::ZERO } else { context.crew.setup().reduce_time };
+    distil(supervisor, &sighting.case, divergence, time, context.interrupt)
 }

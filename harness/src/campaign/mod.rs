@@ -5,12 +5,14 @@
 
 pub mod check;
 mod crew;
+mod distil;
 mod folder;
 pub mod fuzz;
 mod ledger;
 mod tally;
 
 pub use crew::{Crew, Interrupt, cpu_seconds};
+pub use distil::distil;
 pub use folder::{Folder, write_atomically};
 pub use ledger::{Finding, Ledger, Sighting};
 pub use tally::Tally;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::options::{Sides, Workplace};
+use super::options::{Sides, Workplace, duration};
 use crate::Result;
 use crate::campaign::fuzz::{Campaign, Plan, Shard};
 use crate::compare::Setup;
@@ -33,15 +33,13 @@ pub struct Arguments {
     /// Also run the cases that are held back, in throwaway processes, and report CPython's own crashes
     #[arg(long)]
     hazards: bool,
+    /// The longest to spend on reducing one finding; 0 keeps cases as they were generated [default: 10s]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    reduce_time: Option<Duration>,
     #[command(flatten)]
     sides: Sides,
     #[command(flatten)]
     workplace: Workplace,
-}
-
-/// A bare number is seconds.
-fn duration(text: &str) -> Result<Duration, humantime::DurationError> {
-    text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text))
 }
 
 pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) -> Result<u8> {
@@ -51,7 +49,8 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
         cases: arguments.cases,
         time: arguments.time.or(arguments.cases.is_none().then_some(DEFAULT_TIME)),
     };
-    let setup = Setup { provoke_hazards: arguments.hazards, ..arguments.sides.setup() };
+    let mut setup = Setup { provoke_hazards: arguments.hazards, ..arguments.sides.setup() };
+    setup.reduce_time = arguments.reduce_time.unwrap_or(setup.reduce_time);
     let (mut campaign, ended) = arguments.workplace.run(&setup, launcher, console, |context| {
         let mut campaign = Campaign::open(context, &plan)?;
         campaign.run(context, &plan).map(|()| campaign)

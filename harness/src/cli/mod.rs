@@ -5,6 +5,7 @@ mod fuzz;
 mod generate;
 mod jumps;
 mod options;
+mod reduce;
 mod run;
 mod scan;
 
@@ -29,7 +30,7 @@ struct Cli {
 
 const AFTER_HELP: &str = "\
 Exit codes: 0 conforms, 1 does not, 2 bad usage or input, 3 framediff itself failed.
-`check` and `run` execute the files given to them. They are no sandbox.";
+`check`, `run` and `reduce` execute the files given to them. They are no sandbox.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -38,6 +39,7 @@ enum Command {
     Scan(scan::Arguments),
     Run(run::Arguments),
     Jumps(jumps::Arguments),
+    Reduce(reduce::Arguments),
     Generate(generate::Arguments),
     #[command(hide = true)]
     Worker,
@@ -71,6 +73,7 @@ fn dispatch(command: Command, launcher: &Launcher, console: &Console) -> Result<
         Command::Scan(arguments) => scan::execute(&arguments, launcher, console),
         Command::Jumps(arguments) => jumps::execute(&arguments, console),
         Command::Run(arguments) => run::execute(&arguments, console),
+        Command::Reduce(arguments) => reduce::execute(&arguments, launcher, console),
         Command::Generate(arguments) => generate::execute(&arguments, launcher, console),
         Command::Worker => worker::serve().map(|()| 0).map_err(|error| Error::Failure(format!("worker: {error}"))),
     }

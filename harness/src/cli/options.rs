@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::thread;
+use std::time::Duration;
 
 use clap::Args;
 
@@ -16,6 +17,11 @@ use crate::worker::Launcher;
 
 /// The release whose behaviour the engine has.
 const MODELLED: &str = "CPython 3.14.8";
+
+/// A bare number is seconds.
+pub fn duration(text: &str) -> Result<Duration, humantime::DurationError> {
+    text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text))
+}
 
 /// What to compare with what.
 #[derive(Args)]

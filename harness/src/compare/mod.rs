@@ -5,6 +5,8 @@
 
 mod outcome;
 
+use std::time::Duration;
+
 use framediff_protocol::{
     CASE_FILENAME, Case, CaseError, CompileRequest, Compiler, Executable, Halt, Mode, Program, Script, SourceText,
     Subject, Trace,
@@ -30,12 +32,20 @@ pub struct Setup {
     pub rules: Rules,
     /// Whether hazards are run on CPython after all, to see it die.
     pub provoke_hazards: bool,
+    /// The longest that reducing the case of one finding may take.
+    pub reduce_time: Duration,
 }
 
 impl Default for Setup {
     /// The engine against the embedded CPython, in every detail.
     fn default() -> Self {
-        Setup { subject: Side::Engine, reference: Side::Embedded, rules: Rules::strict(), provoke_hazards: false }
+        Setup {
+            subject: Side::Engine,
+            reference: Side::Embedded,
+            rules: Rules::strict(),
+            provoke_hazards: false,
+            reduce_time: Duration::from_secs(10),
+        }
     }
 }
 

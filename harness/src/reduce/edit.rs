@@ -54,15 +54,8 @@ impl Edit {
         new.extend_from_slice(&old[copied..]);
 
         let mut script = case.script.clone();
-        let program = match case.program {
-            // A listing's own lines are not the lines that its code reports.
-            Program::Code(_) => Program::Code(String::from_utf8_lossy(&new).into_owned()),
-            Program::Source(_) => {
-                self.follow(old, &new, &mut script);
-                Program::Source(new)
-            }
-        };
-        Case { program, script, marks: case.marks.clone() }
+        self.follow(old, &new, &mut script);
+        Case { program: Program::Source(new), script, marks: case.marks.clone() }
     }
 
     /// Moves the script's lines to where their code went.

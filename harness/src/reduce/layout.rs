@@ -48,11 +48,8 @@ fn drop_number(name: &[u8], ends: &[usize], names: &BTreeMap<&[u8], Vec<usize>>)
         .then(|| Edit::delete_all(ends.iter().map(|&end| end - digits..end)).renaming(name, stem))
 }
 
-/// Deletes runs of whole lines: all that can be done to a listing, or to source that does not parse.
+/// Deletes runs of whole lines: all that can be done to source that only CPython can parse.
 pub(super) fn line_runs(text: &[u8]) -> Vec<Edit> {
     let lines = edit::lines(text);
-    // An instruction that pushes a value can go only with the one that pops it.
-    let neighbours = (2..=3).flat_map(|length| (length..=lines.len()).map(move |end| end - length..end));
-    let runs = edit::runs(lines.len()).chain(neighbours);
-    runs.map(|run| Edit::delete(lines[run.start].start..lines[run.end - 1].end)).collect()
+    edit::runs(lines.len()).map(|run| Edit::delete(lines[run.start].start..lines[run.end - 1].end)).collect()
 }

@@ -15,7 +15,6 @@ mod tests;
 
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
-use std::time::Instant;
 
 use foldhash::HashSet;
 use foldhash::fast::FixedState;
@@ -32,25 +31,25 @@ type Pass = fn(&Syntax) -> Vec<Edit>;
 /// break that seems to matter may stop mattering.
 const PASSES: [Pass; 3] = [statements::edits, expressions::edits, layout::edits];
 
-/// The smallest case found by `deadline` that is still `interesting`, as `case` is taken to be.
+/// The smallest case that is still `interesting`, as `case` is taken to be; or the smallest so far, once it `is_late`.
 ///
 /// A candidate may not compile or may run for ever: `interesting` has to say no to it.
-pub fn reduce(case: &Case, deadline: Instant, interesting: impl FnMut(&Case) -> bool) -> Case {
-    let mut reducer = Reducer { best: case.clone(), seen: HashSet::default(), deadline, interesting };
+pub fn reduce(case: &Case, is_late: impl Fn() -> bool, interesting: impl FnMut(&Case) -> bool) -> Case {
+    let mut reducer = Reducer { best: case.clone(), seen: HashSet::default(), is_late: &is_late, interesting };
     reducer.seen.insert(fingerprint(case));
     while reducer.round() {}
     reducer.best
 }
 
-struct Reducer<F> {
+struct Reducer<'a, F> {
     best: Case,
     /// Every case tried so far. None is tried twice, which also rules out going round in circles.
     seen: HashSet<u64>,
-    deadline: Instant,
+    is_late: &'a dyn Fn() -> bool,
     interesting: F,
 }
 
-impl<F: FnMut(&Case) -> bool> Reducer<F> {
+impl<F: FnMut(&Case) -> bool> Reducer<'_, F> {
     /// Runs each pass once, and says whether any made progress.
     fn round(&mut self) -> bool {
         let mut progress = self.shrink_script();
@@ -129,7 +128,7 @@ impl<F: FnMut(&Case) -> bool> Reducer<F> {
     }
 
     fn is_late(&self) -> bool {
-        Instant::now() >= self.deadline
+        (self.is_late)()
     }
 }
 

@@ -1,7 +1,5 @@
 //! The reducer against predicates that only read the text.
 
-use std::time::{Duration, Instant};
-
 use framediff_protocol::{Action, Case, EventKind, Program, Script, Step, Target, Trigger};
 
 use super::{reduce, syntax};
@@ -16,7 +14,7 @@ fn text(case: &Case) -> String {
 }
 
 fn reduced(case: &Case, interesting: impl FnMut(&Case) -> bool) -> Case {
-    reduce(case, Instant::now() + Duration::from_secs(600), interesting)
+    reduce(case, || false, interesting)
 }
 
 fn keeping(program: &str, needles: &[&str]) -> String {
@@ -88,10 +86,19 @@ fn other_encodings_and_byte_order_marks_reduce_by_structure() {
 }
 
 #[test]
-fn a_listing_loses_lines_and_its_script_keeps_its_numbers() {
-    let case = Case::new(Program::Code("one\ntwo\nneedle\nfour\n".into()), Script { steps: vec![jump("f", 3, 4)] });
-    let result = reduced(&case, |case| text(case).contains("needle") && !case.script.steps.is_empty());
-    assert_eq!((text(&result).as_str(), &result.script), ("needle\n", &case.script));
+fn source_that_does_not_parse_loses_lines() {
+    assert_eq!(
+        keeping(
+            "one
+  two(
+needle ?
+four
+",
+            &["needle"]
+        ),
+        "needle ?
+"
+    );
 }
 
 #[test]
@@ -107,9 +114,9 @@ fn a_long_file_takes_few_tries() {
 }
 
 #[test]
-fn nothing_is_tried_after_the_deadline() {
+fn nothing_is_tried_once_it_is_late() {
     let case = source("a = 1\n");
-    assert_eq!(reduce(&case, Instant::now(), |_| unreachable!("it is too late")), case);
+    assert_eq!(reduce(&case, || true, |_| unreachable!("it is too late")), case);
 }
 
 #[test]

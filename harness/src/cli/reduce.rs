@@ -1,0 +1,86 @@
+//! `framediff reduce`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::options::{Sides, duration};
+use crate::campaign::{Interrupt, distil, write_atomically};
+use crate::compare::{Outcome, Setup, Verdict};
+use crate::corpus::{CaseFile, InputError};
+use crate::diff::Divergence;
+use crate::report::Console;
+use crate::worker::{Launcher, Supervisor};
+use crate::{Error, Result};
+
+/// Shrink a case that diverges, keeping the same cause
+#[derive(clap::Args)]
+#[command(after_help = "This runs thousands of edited forms of the file, so do not give it one that deletes or \
+    overwrites anything. The file itself is left as it is.\n\n\
+    Examples:\n  framediff reduce case.py > small.py\n  framediff reduce --hazards crash.py --out reduced")]
+pub struct Arguments {
+    /// A case file, or any .py file
+    file: PathBuf,
+    /// The finding to keep, as `check` names it [default: the gravest]
+    #[arg(long, value_name = "ID")]
+    finding: Option<String>,
+    /// Reduce a hazard, keeping CPython's crash
+    #[arg(long)]
+    hazards: bool,
+    /// Settle for the best so far after this long, or at Ctrl-C
+    #[arg(long, value_parser = duration, default_value = "2m")]
+    time: Duration,
+    /// Write the result to ID.py in this folder [default: standard output]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    sides: Sides,
+}
+
+pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) -> Result<u8> {
+    let case = CaseFile::at(&arguments.file).load()?;
+    let setup = Setup { provoke_hazards: arguments.hazards, ..arguments.sides.setup() };
+    let mut supervisor = Supervisor::new(launcher.clone(), setup);
+    let first = supervisor.check(&case)?.map_err(|error| InputError::within(&arguments.file, error))?;
+    let outcome = if first.divergences.is_empty() { first } else { supervisor.confirm(&case, &first)? };
+    let cause = choose(&outcome, arguments).map_err(|reason| InputError::new(&arguments.file, reason))?;
+    let (reduced, divergence) = distil(&mut supervisor, &case, cause, arguments.time, &Interrupt::on_signal())?;
+
+    let (id, file) = (divergence.id(), reduced.to_bytes());
+    let [before, after] =
+        [&case, &reduced].map(|case| String::from_utf8_lossy(case.program.as_bytes()).lines().count());
+    let path = arguments.out.as_ref().map(|folder| folder.join(format!("{id}.py")));
+    console.note(&format!("{id}: {}; from {before} lines to {after}", divergence.title()));
+    if let Some(path) = &path {
+        write_atomically(path, &file)?;
+    }
+    if console.is_json() || path.is_some() {
+        let json = json!({
+            "format": 1, "id": id, "aspect": divergence.aspect, "title": divergence.title(),
+            "lines_before": before, "lines": after, "reproducer": path, "case": String::from_utf8_lossy(&file),
+        });
+        console.result(&json, &path.unwrap_or_default().display().to_string());
+    } else {
+        // The bytes go out as they are, since the case may declare its own encoding.
+        io::stdout().write_all(&file).map_err(|error| Error::Failure(format!("cannot write the case: {error}")))?;
+    }
+    Ok(0)
+}
+
+/// The divergence to keep, or why there is none.
+fn choose<'a>(outcome: &'a Outcome, arguments: &Arguments) -> Result<&'a Divergence, String> {
+    let all = &outcome.divergences;
+    let wanted = all.iter().filter(|divergence| arguments.finding.as_ref().is_none_or(|id| *id == divergence.id()));
+    wanted.min_by_key(|divergence| divergence.aspect).ok_or_else(|| match &outcome.verdict {
+        _ if !all.is_empty() => {
+            format!("its only findings are {}", all.iter().map(Divergence::id).collect::<Vec<_>>().join(", "))
+        }
+        hazard @ Verdict::Hazard { .. } if arguments.hazards => {
+            format!("nothing to reduce: CPython survives this {hazard}")
+        }
+        hazard @ Verdict::Hazard { .. } => format!("it ends as {hazard}; use --hazards to reduce CPython's crash"),
+        verdict => format!("nothing to reduce: it ends as {verdict}"),
+    })
+}
