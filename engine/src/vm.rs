@@ -41,12 +41,13 @@ thread_local! {
 ///
 /// Dropping it frees all that the run made, cycles too, and runs no finaliser. Lists, dicts and other
 /// mutable values that are kept past that point are empty.
+#[expect(clippy::vec_box, reason = "frames move between these lists and their generators, so each is a pointer")]
 pub struct Vm {
     pub(crate) builtins: &'static Builtins,
     /// The running frames, innermost last.
-    pub(crate) frames: Vec<Frame>,
-    /// Slot arrays of finished frames, all `Null`, for the next calls.
-    pub(crate) spare_slots: Vec<Vec<Value>>,
+    pub(crate) frames: Vec<Box<Frame>>,
+    /// Finished frames, emptied for the next calls.
+    pub(crate) spare_frames: Vec<Box<Frame>>,
     /// The exception being handled, or `None`: one for the thread, then one per running generator.
     pub(crate) handled: Vec<Value>,
     pub(crate) tracing: Tracing,
@@ -79,7 +80,7 @@ impl Vm {
         Self {
             builtins,
             frames: Vec::with_capacity(8),
-            spare_slots: Vec::new(),
+            spare_frames: Vec::new(),
             handled: vec![Value::None],
             tracing: Tracing::default(),
             modules: Modules::new(builtins),

@@ -41,7 +41,7 @@ pub(super) fn register(builtins: &Builtins) {
         )
         .property(
             "__suppress_context__",
-            |_, this| Ok(matches!(this.field(SUPPRESS_CONTEXT), Value::Bool(true)).into()),
+            |_, this| Ok(matches!(this.field(SUPPRESS_CONTEXT), Value::True).into()),
             |vm, this, flag| vm.bool_member(&flag).map(|_| this.record().set_field(SUPPRESS_CONTEXT, flag)),
         );
 }

@@ -19,8 +19,10 @@ pub(super) fn register(builtins: &Builtins) {
         .method("clear", Arity::Zero, |vm, args| vm.clear_frame(frame(&args[0])).map(|()| Value::None))
         .getter("f_back", |vm, this| Ok(vm.frame_caller(frame(this)).into()))
         .getter("f_code", |vm, this| Ok(vm.frame_code(frame(this)).into()))
-        .getter("f_globals", |vm, this| Ok(vm.with_frame(frame(this), |frame| frame.function.globals.clone().into())))
-        .getter("f_builtins", |vm, this| Ok(vm.with_frame(frame(this), |frame| frame.function.builtins.clone().into())))
+        .getter("f_globals", |vm, this| Ok(vm.with_frame(frame(this), |frame| frame.function().globals.clone().into())))
+        .getter("f_builtins", |vm, this| {
+            Ok(vm.with_frame(frame(this), |frame| frame.function().builtins.clone().into()))
+        })
         .getter("f_generator", |vm, this| Ok(vm.frame_generator(frame(this)).into()))
         .getter("f_lasti", |vm, this| Ok(vm.frame_offset(frame(this)).into()))
         .getter("f_locals", |vm, this| Ok(vm.frame_locals(frame(this))))

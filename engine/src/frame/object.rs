@@ -70,12 +70,12 @@ impl FrameObject {
         })
     }
 
-    pub(super) fn take_over(&self, mut frame: Frame, caller: Option<Rc<FrameObject>>) {
+    pub(super) fn take_over(&self, mut frame: Box<Frame>, caller: Option<Rc<FrameObject>>) {
         // A generator that never started is made to look as if it had.
         if frame.is_incomplete() {
             frame.at = (frame.code.first_traceable + 1).min(frame.code.ops.len() - 1);
         }
-        self.home.replace(Home::Own(Box::new(frame)));
+        self.home.replace(Home::Own(frame));
         self.last_caller.replace(caller);
     }
 

@@ -10,7 +10,7 @@ use crate::generator::Generator;
 use crate::interpreter::Code;
 use crate::value::{Function, Value, heap};
 
-const MOST_SPARE_SLOT_ARRAYS: usize = 64;
+const MOST_SPARE_FRAMES: usize = 64;
 
 /// Who takes what a running frame returns or yields.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +19,8 @@ pub(crate) enum Exit {
     Native,
     /// The calling frame's call instruction.
     Call,
+    /// The calling frame's call of a class, whose `__init__` it is.
+    Init,
     /// The calling frame's `FOR_ITER`.
     ForIter,
     /// The calling frame's `SEND`.
@@ -27,8 +29,8 @@ pub(crate) enum Exit {
 
 pub(crate) struct Frame {
     pub code: Rc<Code>,
-    /// Holds the globals, the builtins and the closure. Module code gets a function too.
-    pub function: Rc<Function>,
+    /// Holds the globals, the builtins and the closure. Module code gets a function too; only a spare frame has none.
+    pub function: Option<Rc<Function>>,
     /// The mapping of a module or class body; `Null` in a function.
     pub namespace: Value,
     /// The slots, then the stack. All from `top` on is `Null`, except in the slots of a cleared frame.
@@ -46,6 +48,28 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    #[inline(always)]
+    pub fn function(&self) -> &Rc<Function> {
+        self.function.as_ref().expect("a frame in use has a function")
+    }
+
+    #[cold]
+    fn spare(code: Rc<Code>) -> Box<Self> {
+        let (namespace, values, object) = Default::default();
+        Box::new(Self {
+            code,
+            function: None,
+            namespace,
+            values,
+            top: 0,
+            at: 0,
+            next: 0,
+            exit: Exit::Native,
+            object,
+            generator: None,
+        })
+    }
+
     #[inline(always)]
     pub fn push(&mut self, value: Value) {
         forget(replace(&mut self.values[self.top], value));
@@ -89,7 +113,7 @@ impl Frame {
     }
 
     /// Releases the stack, the slots and the namespace.
-    #[inline]
+    #[inline(always)]
     pub fn clear(&mut self) {
         heap::release_backwards(&mut self.values[..self.top]);
         self.top = 0;
@@ -103,7 +127,7 @@ impl Frame {
     }
 
     /// Ends the frame. A frame object that is still referred to takes it over, with `caller` as its `f_back`.
-    pub fn retire(mut self, caller: Option<Rc<FrameObject>>) {
+    pub fn retire(mut self: Box<Self>, caller: Option<Rc<FrameObject>>) {
         match self.object.take() {
             Some(object) if Rc::strong_count(&object) > 1 => object.take_over(self, caller),
             object => heap::release(object.into()),
@@ -127,45 +151,59 @@ impl Drop for Frame {
 impl Vm {
     /// A frame with every slot unbound.
     #[inline(always)]
-    pub(crate) fn new_frame(&mut self, function: Rc<Function>, exit: Exit) -> Frame {
-        let code = function.code.borrow().clone();
-        let mut values = self.spare_slots.pop().unwrap_or_default();
-        if values.len() < code.frame_size {
-            values.resize_with(code.frame_size, Value::default);
+    pub(crate) fn new_frame(&mut self, function: Rc<Function>, exit: Exit) -> Box<Frame> {
+        let code = function.code.borrow();
+        let mut frame = self.spare_frames.pop().unwrap_or_else(|| Frame::spare(code.clone()));
+        if !Rc::ptr_eq(&frame.code, &code) {
+            frame.code = code.clone();
         }
-        let top = code.slot_names.len();
-        Frame {
-            code,
-            function,
-            namespace: Value::Null,
-            values,
-            top,
-            at: 0,
-            next: 0,
-            exit,
-            object: OnceCell::new(),
-            generator: None,
+        if frame.values.len() < code.frame_size {
+            frame.values.resize_with(code.frame_size, Value::default);
         }
+        (frame.top, frame.at, frame.next, frame.exit) = (code.slot_names.len(), 0, 0, exit);
+        drop(code);
+        forget(frame.function.replace(function));
+        frame
     }
 
     /// Unlinks the innermost frame, which has returned or unwound, and lets its locals die.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn finish_frame(&mut self) -> Exit {
-        let mut frame = self.frames.pop().expect("a frame is running");
+        let frame = self.frames.pop().expect("a frame is running");
         let exit = frame.exit;
-        if let Some(generator) = frame.generator.take() {
-            self.finish_generator(&generator, frame);
-        } else if frame.is_watched() {
-            let caller = self.complete_frame_object(self.frames.len());
-            frame.retire(caller);
+        if frame.generator.is_none() && frame.object.get().is_none() {
+            self.recycle(frame);
         } else {
-            heap::release(frame.object.take().into());
-            frame.clear();
-            if self.spare_slots.len() < MOST_SPARE_SLOT_ARRAYS {
-                self.spare_slots.push(take(&mut frame.values));
-            }
+            self.finish_shared_frame(frame);
         }
         exit
+    }
+
+    #[inline(never)]
+    fn finish_shared_frame(&mut self, mut frame: Box<Frame>) {
+        let generator = frame.generator.take();
+        generator.as_ref().inspect(|generator| generator.mark_finished());
+        if frame.is_watched() {
+            frame.retire(if generator.is_some() { None } else { self.complete_frame_object(self.frames.len()) });
+        } else {
+            heap::release(frame.object.take().into());
+            self.recycle(frame);
+        }
+        if generator.is_some() {
+            heap::release(self.handled.pop().unwrap_or_default());
+        }
+    }
+
+    #[inline(always)]
+    fn recycle(&mut self, mut frame: Box<Frame>) {
+        frame.clear();
+        // Unless it is the last, dropping a reference releases nothing, so it need not wait its turn.
+        if let Some(last) = frame.function.take().filter(|function| Rc::strong_count(function) == 1) {
+            heap::release(last.into());
+        }
+        if self.spare_frames.len() < MOST_SPARE_FRAMES {
+            self.spare_frames.push(frame);
+        }
     }
 
     /// Ends all but the outermost `count` frames of a halted run, so that their frame objects stay readable.

@@ -94,8 +94,8 @@ impl Awaitable {
 
     fn progress(&self) -> Progress {
         match self.record.field(PROGRESS) {
-            Value::Bool(true) => Progress::Done,
-            Value::Bool(false) => Progress::Started,
+            Value::True => Progress::Done,
+            Value::False => Progress::Started,
             _ => Progress::Fresh,
         }
     }

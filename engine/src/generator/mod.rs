@@ -40,7 +40,7 @@ pub struct Generator {
     qualname: RefCell<Rc<Str>>,
     state: Cell<State>,
     /// Absent while the frame is on the thread's stack, and once it has ended.
-    frame: RefCell<Option<Frame>>,
+    frame: RefCell<Option<Box<Frame>>>,
     /// The exception that its body was handling when it yielded, or `None`.
     handled: RefCell<Value>,
     is_finalized: Cell<bool>,
@@ -49,7 +49,7 @@ pub struct Generator {
 
 impl Generator {
     /// Takes a frame that is at its `RETURN_GENERATOR`.
-    pub(crate) fn new(mut frame: Frame) -> Rc<Self> {
+    pub(crate) fn new(mut frame: Box<Frame>) -> Rc<Self> {
         frame.at = frame.next;
         let builtin = match frame.code.object().flags {
             flags if flags.contains(CodeFlags::ASYNC_GENERATOR) => Type::AsyncGenerator,
@@ -59,8 +59,8 @@ impl Generator {
         heap::track(Self {
             code: frame.code.clone(),
             builtin,
-            name: RefCell::new(frame.function.name()),
-            qualname: RefCell::new(frame.function.qualname()),
+            name: RefCell::new(frame.function().name()),
+            qualname: RefCell::new(frame.function().qualname()),
             state: Cell::new(State::Unstarted),
             frame: RefCell::new(Some(frame)),
             handled: RefCell::new(Value::None),
@@ -100,12 +100,16 @@ impl Generator {
         !matches!(self.state(), State::Running | State::Finished)
     }
 
+    pub(crate) fn mark_finished(&self) {
+        self.state.set(State::Finished);
+    }
+
     pub(crate) fn frame(&self) -> Ref<'_, Frame> {
-        Ref::map(self.frame.borrow(), |frame| frame.as_ref().expect("the generator holds its frame"))
+        Ref::map(self.frame.borrow(), |frame| frame.as_deref().expect("the generator holds its frame"))
     }
 
     pub(crate) fn frame_mut(&self) -> RefMut<'_, Frame> {
-        RefMut::map(self.frame.borrow_mut(), |frame| frame.as_mut().expect("the generator holds its frame"))
+        RefMut::map(self.frame.borrow_mut(), |frame| frame.as_deref_mut().expect("the generator holds its frame"))
     }
 
     /// The frame object of a frame that the generator holds.
@@ -121,7 +125,7 @@ impl Generator {
 
     /// Ends the generator without running it further.
     fn discard_frame(&self) {
-        self.state.set(State::Finished);
+        self.mark_finished();
         heap::release(self.handled.replace(Value::None));
         if let Some(frame) = self.frame.take() {
             frame.retire(None);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Generator, State};
 use crate::code::Opcode;
 use crate::error::raise;
-use crate::frame::{Exit, Frame, Home};
+use crate::frame::{Exit, Home};
 use crate::types::Type;
 use crate::value::{Instance, Value, heap, name};
 use crate::{Error, PyResult, Vm};
@@ -21,7 +21,7 @@ pub(super) enum Step {
 
 impl Vm {
     /// Puts the generator's frame on the thread's stack.
-    #[inline]
+    #[inline(always)]
     fn link(&mut self, generator: &Rc<Generator>, exit: Exit) {
         let mut frame = generator.frame.take().expect("the generator holds its frame");
         frame.exit = exit;
@@ -32,7 +32,7 @@ impl Vm {
     }
 
     /// Gives the innermost frame back to its generator.
-    #[inline]
+    #[inline(always)]
     fn unlink(&mut self, state: State) -> Rc<Generator> {
         let mut frame = self.frames.pop().expect("a frame is running");
         let generator = frame.generator.take().expect("only a generator's frame yields");
@@ -40,12 +40,12 @@ impl Vm {
             frame.rehome(Home::Generator(Rc::downgrade(&generator)));
         }
         generator.state.set(state);
-        generator.frame.replace(Some(frame));
+        std::mem::forget(generator.frame.replace(Some(frame)));
         generator
     }
 
     /// Makes a generator that can resume the innermost frame, for the running loop to go on with.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn resume_inline(&mut self, generator: &Rc<Generator>, sent: Value, exit: Exit) -> PyResult<()> {
         if let Err(error) = self.admit_frame() {
             generator.discard_frame();
@@ -58,21 +58,14 @@ impl Vm {
     }
 
     /// The innermost frame yields. It will go on at the instruction after the current one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn suspend_innermost(&mut self, state: State) -> Exit {
         let frame = self.frame_mut();
         frame.at = frame.next;
         let exit = frame.exit;
         let generator = self.unlink(state);
-        generator.handled.replace(self.handled.pop().unwrap_or_default());
+        heap::release(generator.handled.replace(self.handled.pop().unwrap_or_default()));
         exit
-    }
-
-    /// The generator's frame, already unlinked, has returned or unwound.
-    pub(crate) fn finish_generator(&mut self, generator: &Generator, frame: Frame) {
-        generator.state.set(State::Finished);
-        frame.retire(None);
-        heap::release(self.handled.pop().unwrap_or_default());
     }
 
     fn check_resumable(&mut self, generator: &Generator, sent: &Value) -> PyResult<()> {

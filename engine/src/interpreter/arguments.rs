@@ -1,40 +1,47 @@
 //! Binds the arguments of a call to a Python function's parameters.
 
+use std::mem::{forget, replace, take};
 use std::rc::Rc;
 
 use crate::code::{CodeFlags, CodeObject};
-use crate::frame::{Exit, Frame};
+use crate::frame::Frame;
 use crate::object::closest_name;
 use crate::types::Type;
-use crate::value::{Arguments, Dict, Function, FunctionAttribute, Keyword, Str, Value};
+use crate::value::{Dict, Function, FunctionAttribute, Str, Value, heap};
 use crate::{PyResult, Vm};
 
 /// The text of a `TypeError`, after the function's name.
 type Complaint = String;
 
+/// Puts the arguments in the slots of a new frame.
+#[inline]
+pub(super) fn bind<'a>(
+    frame: &mut Frame,
+    positional: impl Iterator<Item = Value>,
+    keywords: impl Iterator<Item = (&'a Rc<Str>, &'a Value)> + Clone,
+) -> Result<(), Complaint> {
+    let function = frame.function.as_deref().expect("a frame in use has a function");
+    if !frame.code.has(CodeFlags::OPTIMIZED) {
+        frame.namespace = function.globals.clone().into();
+    }
+    Binder { function, code: frame.code.object(), names: &frame.code.slot_names, slots: &mut frame.values }
+        .bind(positional, keywords)
+}
+
+/// The same for a call instruction's operands, of which the last have these names. It leaves them `Null`.
+#[inline(never)]
+pub(super) fn bind_operands(frame: &mut Frame, operands: &mut [Value], names: &[Value]) -> Result<(), Complaint> {
+    let (positional, named) = operands.split_at_mut(operands.len() - names.len());
+    let outcome = bind(frame, positional.iter_mut().map(take), names.iter().filter_map(Value::as_str).zip(&*named));
+    operands.iter_mut().map(take).for_each(heap::release);
+    outcome
+}
+
 impl Vm {
-    /// A frame for a call, not yet running.
-    pub(super) fn bind_arguments(
-        &mut self,
-        function: Rc<Function>,
-        positional: Arguments,
-        keywords: Vec<Keyword>,
-        exit: Exit,
-    ) -> PyResult<Frame> {
-        let mut frame = self.new_frame(function, exit);
-        if !frame.code.has(CodeFlags::OPTIMIZED) {
-            frame.namespace = frame.function.globals.clone().into();
-        }
-        let mut binder = Binder {
-            function: &frame.function,
-            code: frame.code.object(),
-            names: &frame.code.slot_names,
-            slots: &mut frame.values,
-        };
-        match binder.bind(positional, keywords) {
-            Ok(()) => Ok(frame),
-            Err(complaint) => Err(self.error(Type::TypeError, format!("{}() {complaint}", frame.function.qualname()))),
-        }
+    #[inline]
+    pub(super) fn check_binding(&mut self, frame: &Frame, outcome: Result<(), Complaint>) -> PyResult<()> {
+        outcome
+            .map_err(|complaint| self.error(Type::TypeError, format!("{}() {complaint}", frame.function().qualname())))
     }
 }
 
@@ -54,44 +61,47 @@ impl Binder<'_> {
         (self.code.arg_count + self.code.keyword_only_count) as usize
     }
 
-    fn bind(&mut self, positional: Arguments, keywords: Vec<Keyword>) -> Result<(), Complaint> {
-        let (given, positional_count) = (positional.len(), self.positional_count());
+    #[inline]
+    fn bind<'a>(
+        &mut self,
+        mut positional: impl Iterator<Item = Value>,
+        keywords: impl Iterator<Item = (&'a Rc<Str>, &'a Value)> + Clone,
+    ) -> Result<(), Complaint> {
+        let (positional_count, named_count) = (self.positional_count(), self.named_count());
         let has_varargs = self.code.flags.contains(CodeFlags::VARARGS);
-        let mut positional = positional.into_iter();
-        self.slots[..positional_count].iter_mut().zip(&mut positional).for_each(|(slot, value)| *slot = value);
+        self.slots[..positional_count]
+            .iter_mut()
+            .zip(&mut positional)
+            .for_each(|(slot, value)| forget(replace(slot, value)));
         if has_varargs {
-            self.slots[self.named_count()] = Value::tuple(positional.collect::<Box<_>>());
+            self.slots[named_count] = Value::tuple(positional.by_ref().collect::<Box<_>>());
         }
+        let surplus = positional.count();
         let extra_keywords = self.code.flags.contains(CodeFlags::VARKEYWORDS).then(Dict::new);
         if let Some(extra) = &extra_keywords {
-            self.slots[self.named_count() + usize::from(has_varargs)] = extra.clone().into();
+            self.slots[named_count + usize::from(has_varargs)] = extra.clone().into();
         }
-        if !keywords.is_empty() {
-            self.bind_keywords(keywords, extra_keywords.as_deref())?;
-        }
-        if given > positional_count && !has_varargs {
-            return Err(self.too_many_positional(given));
-        }
-        self.fill_defaults()
-    }
-
-    fn bind_keywords(&mut self, keywords: Vec<Keyword>, extra: Option<&Dict>) -> Result<(), Complaint> {
-        let nameable = self.code.positional_only_count as usize..self.named_count();
-        for (name, value) in &keywords {
-            match (nameable.clone().find(|&slot| *self.names[slot] == **name), extra) {
-                (Some(slot), _) if self.slots[slot].is_null() => self.slots[slot] = value.clone(),
+        let nameable = self.code.positional_only_count as usize..named_count;
+        for (name, value) in keywords.clone() {
+            match (nameable.clone().find(|&slot| *self.names[slot] == **name), &extra_keywords) {
+                (Some(slot), _) if self.slots[slot].is_null() => forget(replace(&mut self.slots[slot], value.share())),
                 (Some(_), _) => return Err(format!("got multiple values for argument '{name}'")),
-                (None, Some(extra)) => extra.set_str(name, value.clone()),
-                (None, None) => return Err(self.unexpected_keyword(name, &keywords)),
+                (None, Some(extra)) => extra.set_str(name, value.share()),
+                (None, None) => {
+                    return Err(self.unexpected_keyword(name, &keywords.map(|(name, _)| name).collect::<Vec<_>>()));
+                }
             }
         }
-        Ok(())
+        if surplus > 0 {
+            return Err(self.too_many_positional(positional_count + surplus));
+        }
+        if self.slots[..named_count].iter().any(Value::is_null) { self.fill_defaults() } else { Ok(()) }
     }
 
-    fn unexpected_keyword(&self, name: &str, keywords: &[Keyword]) -> Complaint {
+    fn unexpected_keyword(&self, name: &str, given: &[&Rc<Str>]) -> Complaint {
         let (positional_only, nameable) =
             self.names[..self.named_count()].split_at(self.code.positional_only_count as usize);
-        let is_given = |parameter: &&Rc<Str>| keywords.iter().any(|(name, _)| name == *parameter);
+        let is_given = |parameter: &&Rc<Str>| given.contains(parameter);
         let misused: Vec<&str> = positional_only.iter().filter(is_given).map(|name| &***name).collect();
         if !misused.is_empty() {
             return format!("got some positional-only arguments passed as keyword arguments: '{}'", misused.join(", "));
@@ -129,9 +139,6 @@ impl Binder<'_> {
 
     fn fill_defaults(&mut self) -> Result<(), Complaint> {
         let (positional_count, named_count) = (self.positional_count(), self.named_count());
-        if !self.slots[..named_count].iter().any(Value::is_null) {
-            return Ok(());
-        }
         let defaults = self.defaults();
         for (slot, default) in self.slots[..positional_count].iter_mut().rev().zip(defaults.iter().rev()) {
             if slot.is_null() {
@@ -150,13 +157,14 @@ impl Binder<'_> {
     }
 
     fn require(&self, slots: std::ops::Range<usize>, kind: &str) -> Result<(), Complaint> {
+        if !self.slots[slots.clone()].iter().any(Value::is_null) {
+            return Ok(());
+        }
         let missing: Vec<String> =
             slots.filter(|&slot| self.slots[slot].is_null()).map(|slot| format!("'{}'", self.names[slot])).collect();
         let list = match &missing[..] {
-            [] => return Ok(()),
-            [only] => only.clone(),
-            [first, second] => format!("{first} and {second}"),
-            [most @ .., last] => format!("{}, and {last}", most.join(", ")),
+            [most @ .., last] if most.len() > 1 => format!("{}, and {last}", most.join(", ")),
+            few => few.join(" and "),
         };
         Err(format!("missing {}: {list}", counted(missing.len(), &format!("required {kind} argument"))))
     }

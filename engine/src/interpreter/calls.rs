@@ -1,50 +1,97 @@
 //! Instructions that make functions, find methods, call and return.
 
-use std::mem::take;
+use std::iter::{empty, once};
+use std::mem::{ManuallyDrop, swap, take};
+use std::ops::Range;
 use std::rc::Rc;
 
+use super::arguments::{bind, bind_operands};
 use super::{Code, Flow};
 use crate::code::function_attribute;
 use crate::error::{raise, unsupported};
 use crate::frame::{Exit, Frame};
 use crate::types::Type;
-use crate::value::{Args, Arguments, Dict, Function, FunctionAttribute, Keyword, Str, Value, heap, name};
+use crate::value::{Args, Class, Dict, Function, FunctionAttribute, Instance, Keyword, Str, Value, heap, name};
 use crate::{PyResult, Vm};
+
+/// Calls with up to this many arguments allocate nothing.
+const FEW_ARGUMENTS: usize = 4;
+
+/// Replaces a bound method and NULL by its function and its receiver.
+fn unpack_method(operands: &mut [Value]) {
+    if let Value::Method(method) = take(&mut operands[0]) {
+        operands.clone_from_slice(&[method.function.clone(), method.receiver.clone()]);
+    }
+}
+
+/// The `__init__` of a class that leaves the rest of making an instance to `object`.
+fn plain_initializer(class: &Class) -> Option<Rc<Function>> {
+    if class.builtin != Type::Object || class.metaclass.is_some() {
+        return None;
+    }
+    match (class.lookup(name!("__new__"))?, class.lookup(name!("__init__"))?) {
+        (Value::Native(new), Value::Function(init)) if new.owner == Some(Type::Object) && new.name == "__new__" => {
+            let is_resumable = init.code.borrow().object().is_resumable();
+            (!is_resumable).then_some(init)
+        }
+        _ => None,
+    }
+}
 
 impl Vm {
     /// `CALL` and `CALL_KW`: the stack holds the callable, a receiver or NULL, and `count` arguments.
-    #[inline]
-    pub(super) fn call_instruction(&mut self, count: usize, keyword_names: Option<&[Value]>) -> PyResult<()> {
+    #[inline(always)]
+    pub(super) fn call_instruction(&mut self, count: usize, keyword_names: &[Value]) -> PyResult<()> {
         let frame = self.frame_mut();
-        let (base, top) = (frame.top - count - 2, frame.top);
-        if let [callable @ Value::Method(_), receiver @ Value::Null, ..] = &mut frame.values[base..]
-            && let Value::Method(method) = take(callable)
-        {
-            (*callable, *receiver) = (method.function.clone(), method.receiver.clone());
+        let base = frame.top - count - 2;
+        if let [Value::Method(_), Value::Null, ..] = &frame.values[base..] {
+            unpack_method(&mut frame.values[base..base + 2]);
         }
-        let first = base + 1 + usize::from(frame.values[base + 1].is_null());
-        let callable = take(&mut frame.values[base]);
-        frame.top = base;
-        match callable {
-            Value::Function(function)
-                if keyword_names.is_none() && function.code.borrow().plain_arity == Some(top - first) =>
-            {
+        let operands = base + 1 + usize::from(frame.values[base + 1].is_null())..frame.top;
+        match take(&mut frame.values[base]) {
+            Value::Function(function) => {
+                frame.top = base;
+                let is_plain = keyword_names.is_empty() && function.code.borrow().plain_arity == Some(operands.len());
                 let mut callee = self.new_frame(function, Exit::Call);
-                callee.values[..top - first].swap_with_slice(&mut self.frame_mut().values[first..top]);
+                let arguments = &mut self.frame_mut().values[operands];
+                if is_plain {
+                    callee.values.iter_mut().zip(arguments).for_each(|(slot, argument)| swap(slot, argument));
+                } else {
+                    let outcome = bind_operands(&mut callee, arguments, keyword_names);
+                    self.check_binding(&callee, outcome)?;
+                }
                 self.start_frame(callee)
             }
-            callable => {
-                let mut positional: Arguments = frame.values[first..top].iter_mut().map(take).collect();
-                let keywords = match keyword_names {
-                    Some(names) => {
-                        let values = positional.drain(positional.len().saturating_sub(names.len())..);
-                        self.name_keywords(names.iter().cloned().zip(values))?
-                    }
-                    None => Vec::new(),
-                };
-                self.call_owning(callable, positional, keywords)
-            }
+            callable => self.call_other(callable, base, operands, keyword_names),
         }
+    }
+
+    fn call_other(
+        &mut self,
+        callable: Value,
+        base: usize,
+        operands: Range<usize>,
+        keyword_names: &[Value],
+    ) -> PyResult<()> {
+        if let (Value::Class(class), []) = (&callable, keyword_names)
+            && let Some(init) = plain_initializer(class)
+        {
+            return self.start_initializer(Instance::new(class, []).into(), init, base, operands);
+        }
+        let frame = self.frame_mut();
+        frame.top = base;
+        let operands = &mut frame.values[operands];
+        if operands.len() <= FEW_ARGUMENTS && keyword_names.is_empty() {
+            // The call leaves these `Null`, so there is nothing to drop.
+            let mut few = ManuallyDrop::new([const { Value::Null }; FEW_ARGUMENTS]);
+            let positional = &mut few[..operands.len()];
+            positional.iter_mut().zip(operands).for_each(|(argument, operand)| swap(argument, operand));
+            return self.call_borrowing(callable, positional, Vec::new());
+        }
+        let mut positional: Vec<Value> = operands.iter_mut().map(take).collect();
+        let values = positional.split_off(positional.len().saturating_sub(keyword_names.len()));
+        let keywords = self.name_keywords(keyword_names.iter().cloned().zip(values))?;
+        self.call_borrowing(callable, &mut positional, keywords)
     }
 
     fn name_keywords(&mut self, pairs: impl Iterator<Item = (Value, Value)>) -> PyResult<Vec<Keyword>> {
@@ -52,31 +99,80 @@ impl Vm {
         named.ok_or_else(|| self.error(Type::TypeError, "keywords must be strings"))
     }
 
-    /// A Python function takes over the arguments. Anything else borrows them, and they die after the call.
-    fn call_owning(&mut self, callable: Value, mut positional: Arguments, mut keywords: Vec<Keyword>) -> PyResult<()> {
-        if let Value::Function(function) = callable {
-            let callee = self.bind_arguments(function, positional, keywords, Exit::Call)?;
-            return self.start_frame(callee);
-        }
-        let args = Args { positional: &positional, keywords: &keywords };
+    /// Anything but a Python function borrows its arguments, which die after the call.
+    #[inline(always)]
+    fn call_borrowing(&mut self, callable: Value, positional: &mut [Value], keywords: Vec<Keyword>) -> PyResult<()> {
+        let args = Args { positional, keywords: &keywords };
         let result = if self.tracing.is_profiling() {
             self.call_profiled(&callable, args)
         } else {
             self.call_with(&callable, args)
         };
-        keywords.drain(..).rev().for_each(|(_, value)| heap::release(value));
-        heap::release_backwards(&mut positional);
+        keywords.into_iter().rev().for_each(|(_, value)| heap::release(value));
+        heap::release_backwards(positional);
         heap::release(callable);
         self.push(result?);
         Ok(())
     }
 
+    /// Runs `__init__` in this loop. The instance takes the class's place on the stack, below the arguments.
+    fn start_initializer(
+        &mut self,
+        instance: Value,
+        init: Rc<Function>,
+        base: usize,
+        operands: Range<usize>,
+    ) -> PyResult<()> {
+        let mut callee = self.new_frame(init, Exit::Init);
+        let frame = self.frame_mut();
+        let outcome = bind(&mut callee, once(&instance).chain(&frame.values[operands]).map(Value::share), empty());
+        frame.values[base] = instance;
+        let started = self.check_binding(&callee, outcome).and_then(|()| self.start_frame(callee));
+        started.inspect_err(|_| self.abandon_initializer())
+    }
+
+    /// Takes the instance and the arguments of the current call instruction off the stack.
+    fn pop_initializer_operands(&mut self, release_instance: bool) {
+        let frame = self.frame_mut();
+        let base = frame.top - frame.code.ops[frame.at].arg as usize - 2;
+        if release_instance {
+            heap::release(take(&mut frame.values[base]));
+        }
+        heap::release_backwards(&mut frame.values[base + 1..frame.top]);
+        frame.top = base + usize::from(!release_instance);
+    }
+
+    pub(super) fn abandon_initializer(&mut self) {
+        self.pop_initializer_operands(true);
+    }
+
+    fn finish_initializer(&mut self, result: Value) -> PyResult<()> {
+        let outcome = self.check_init_result(&{ result });
+        self.pop_initializer_operands(outcome.is_err());
+        outcome
+    }
+
     #[inline(always)]
-    fn start_frame(&mut self, frame: Frame) -> PyResult<()> {
+    fn start_frame(&mut self, frame: Box<Frame>) -> PyResult<()> {
         self.settle()?;
         self.admit_frame()?;
         self.frames.push(frame);
         Ok(())
+    }
+
+    /// A frame for a call with borrowed arguments, not yet running.
+    #[inline]
+    fn bound_frame(
+        &mut self,
+        function: Rc<Function>,
+        receiver: Option<&Value>,
+        args: Args<'_>,
+        exit: Exit,
+    ) -> PyResult<Box<Frame>> {
+        let mut frame = self.new_frame(function, exit);
+        let positional = receiver.into_iter().chain(args.positional).map(Value::share);
+        let outcome = bind(&mut frame, positional, args.keywords.iter().map(|(name, value)| (name, value)));
+        self.check_binding(&frame, outcome).map(|()| frame)
     }
 
     pub(super) fn call_function_ex(&mut self) -> PyResult<()> {
@@ -85,7 +181,7 @@ impl Vm {
             let (callee, found) = (self.describe_callable(&self.peek(3))?, self.type_name(&starred));
             return raise!(self, TypeError, "{callee} argument after * must be an iterable, not {found}");
         }
-        let positional = self.collect_unhinted(&starred)?.into();
+        let mut positional = self.collect_unhinted(&starred)?;
         drop(starred);
         let [callable, _, _, keywords] = self.pop_array();
         let keywords = match keywords {
@@ -93,7 +189,13 @@ impl Vm {
             Value::Dict(dict) => self.name_keywords(dict.items().into_iter())?,
             _ => return Err(self.wrong_operand()),
         };
-        self.call_owning(callable, positional, keywords)
+        let Value::Function(function) = callable else {
+            return self.call_borrowing(callable, &mut positional, keywords);
+        };
+        let frame =
+            self.bound_frame(function, None, Args { positional: &positional, keywords: &keywords }, Exit::Call)?;
+        drop((positional, keywords));
+        self.start_frame(frame)
     }
 
     /// Calls a Python function from Rust.
@@ -103,15 +205,14 @@ impl Vm {
         receiver: Option<&Value>,
         args: Args<'_>,
     ) -> PyResult {
-        let positional = receiver.into_iter().chain(args.positional).cloned().collect();
-        let frame = self.bind_arguments(function.clone(), positional, args.keywords.to_vec(), Exit::Native)?;
+        let frame = self.bound_frame(function.clone(), receiver, args, Exit::Native)?;
         self.start_frame(frame)?;
         self.run_innermost(None)
     }
 
     /// Runs a function without parameters in a namespace, as a class body or a module is run.
     pub(crate) fn run_in_namespace(&mut self, function: Rc<Function>, namespace: Value) -> PyResult {
-        let mut frame = self.bind_arguments(function, Arguments::new(), Vec::new(), Exit::Native)?;
+        let mut frame = self.bound_frame(function, None, Args::default(), Exit::Native)?;
         frame.namespace = namespace;
         self.start_frame(frame)?;
         self.run_innermost(None)
@@ -146,12 +247,12 @@ impl Vm {
     pub(crate) fn current_builtins(&self) -> Rc<Dict> {
         self.frames
             .last()
-            .map_or_else(|| self.modules.builtins().record().dict(), |frame| frame.function.builtins.clone())
+            .map_or_else(|| self.modules.builtins().record().dict(), |frame| frame.function().builtins.clone())
     }
 
     pub(super) fn make_function(&mut self, code: &Value) -> PyResult {
         let Value::Code(code) = code else { return Err(self.wrong_operand()) };
-        Ok(self.new_function(code.clone(), self.frame().function.globals.clone())?.into())
+        Ok(self.new_function(code.clone(), self.frame().function().globals.clone())?.into())
     }
 
     pub(super) fn set_function_attribute(&mut self, which: u32) -> PyResult {
@@ -171,7 +272,7 @@ impl Vm {
         Ok(function.into())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn return_value(&mut self) -> PyResult<Flow> {
         if self.tracing.is_active() {
             self.trace_return()?;
@@ -180,6 +281,7 @@ impl Vm {
         match self.finish_frame() {
             Exit::Native => return Ok(Flow::Leave(value)),
             Exit::Call => self.push(value),
+            Exit::Init => self.finish_initializer(value)?,
             Exit::ForIter => self.end_generator_loop(value)?,
             Exit::Send => self.end_delegation(value),
         }

@@ -12,7 +12,7 @@ use crate::value::{Instance, Value, name};
 use crate::{Error, Halt, PyResult, Vm};
 
 impl Vm {
-    #[inline]
+    #[inline(always)]
     pub(super) fn for_iter(&mut self, op: Op) -> PyResult<()> {
         if !op.is_line_point {
             self.note_specialisable_loop();
@@ -68,7 +68,7 @@ impl Vm {
         Ok(self.hand_to_caller(Generator::new(frame).into(), exit))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn yield_value(&mut self, is_delegating: bool) -> PyResult<Flow> {
         if self.tracing.is_active()
             && let Some(cancelled) = self.trace_yield()?
@@ -80,7 +80,7 @@ impl Vm {
         Ok(self.hand_to_caller(value, exit))
     }
 
-    #[inline]
+    #[inline(always)]
     fn hand_to_caller(&mut self, value: Value, exit: Exit) -> Flow {
         if exit == Exit::Native {
             return Flow::Leave(value);
@@ -89,6 +89,7 @@ impl Vm {
         Flow::Continue
     }
 
+    #[inline(always)]
     pub(super) fn send(&mut self) -> PyResult<()> {
         let (sent, receiver) = (self.pop(), self.peek(0));
         if let Value::Generator(generator) = &receiver

@@ -17,10 +17,11 @@ impl Vm {
     #[inline(always)]
     pub(super) fn dispatch(&mut self, op: Op) -> PyResult<Flow> {
         match op.opcode {
-            Opcode::Call => self.call_instruction(op.arg as usize, None).map(|()| Flow::Continue),
+            Opcode::Call => self.call_instruction(op.arg as usize, &[]).map(|()| Flow::Continue),
             Opcode::ReturnValue => self.return_value(),
             Opcode::YieldValue => self.yield_value(op.arg != 0),
             Opcode::ForIter => self.for_iter(op).map(|()| Flow::Continue),
+            Opcode::Send => self.send().map(|()| Flow::Continue),
             Opcode::LoadAttr => self.load_attr(op.arg as usize).map(|()| Flow::Continue),
             _ => self.dispatch_rest(op),
         }
@@ -93,7 +94,6 @@ impl Vm {
             Opcode::GetAiter => self.with_one(Self::async_iterator_operand)?,
             Opcode::GetAnext => self.next_awaitable(&self.peek(0))?,
 
-            Opcode::BuildTuple => Value::tuple(self.frame_mut().pop_many(arg)),
             Opcode::BuildList => Value::list(self.frame_mut().pop_many(arg)),
             Opcode::BuildSet => self.build_set(arg)?,
             Opcode::BuildMap => self.build_map(arg)?,
@@ -179,11 +179,12 @@ impl Vm {
             Opcode::UnpackEx => self.unpack(arg & 0xFF, Some(arg >> 8)),
 
             Opcode::CallKw => match self.pop() {
-                Value::Tuple(names) => self.call_instruction(arg, Some(&names)),
+                Value::Tuple(names) if names.len() <= arg && names.iter().all(|name| name.as_str().is_some()) => {
+                    self.call_instruction(arg, &names)
+                }
                 _ => Err(self.wrong_operand()),
             },
             Opcode::CallFunctionEx => self.call_function_ex(),
-            Opcode::Send => self.send(),
             Opcode::EndSend => self.end_send(),
 
             Opcode::PushExcInfo => self.push_exc_info(),

@@ -4,12 +4,12 @@
 
 use std::mem::{forget, replace, take};
 
-use super::Op;
 use super::dispatch::SUBSCRIPT;
+use super::{Op, shortcuts};
 use crate::code::Opcode;
 use crate::data::{CompareOp, scalar_binary, scalar_compare};
 use crate::frame::Frame;
-use crate::value::{Cell, FunctionAttribute, Value, heap};
+use crate::value::{Cell, FunctionAttribute, Instance, Value, heap};
 
 /// How often the inner loop must pause for the tracer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,16 +43,22 @@ impl Stack<'_> {
         &self.values[self.top - 1 - depth]
     }
 
+    /// Replaces the top value, which must own nothing.
+    #[inline(always)]
+    fn replace_scalar(&mut self, result: Value) {
+        forget(replace(&mut self.values[self.top - 1], result));
+    }
+
     /// Replaces the top two values, which must own nothing.
     #[inline(always)]
     fn replace_scalars(&mut self, result: Value) {
-        forget((self.pop(), self.pop()));
-        self.push(result);
+        forget(self.pop());
+        self.replace_scalar(result);
     }
 
     #[inline(always)]
     fn load(&mut self, slot: usize) {
-        self.push(share(&self.values[slot]));
+        self.push(self.values[slot].share());
     }
 
     /// Gives the slot's old value.
@@ -61,12 +67,6 @@ impl Stack<'_> {
         let value = self.pop();
         replace(&mut self.values[slot], value)
     }
-}
-
-/// `clone`, with the commonest case kept clear of its jump table.
-#[inline(always)]
-fn share(value: &Value) -> Value {
-    if let Value::Int(number) = value { Value::Int(*number) } else { value.clone() }
 }
 
 /// Drops a value, and says whether a finaliser is now due.
@@ -85,8 +85,14 @@ fn discard(value: Value) -> bool {
 /// It pauses with `None` after an instruction when a finaliser is due, when the fuel is out, and, if `TRACED`,
 /// before a line point or after a `single_step`.
 #[inline(always)]
-pub(super) fn run<const TRACED: bool>(frame: &mut Frame, fuel: &mut i64, single_step: bool) -> Option<Op> {
+pub(super) fn run<const TRACED: bool>(
+    frame: &mut Frame,
+    fuel: &mut i64,
+    has_access_hooks: bool,
+    single_step: bool,
+) -> Option<Op> {
     let Frame { code, function, values, .. } = frame;
+    let function = function.as_deref().expect("a frame in use has a function");
     let mut stack = Stack { values, top: frame.top };
     let ops = &code.ops[..];
     let (mut at, mut next) = (frame.at, frame.next);
@@ -100,7 +106,7 @@ pub(super) fn run<const TRACED: bool>(frame: &mut Frame, fuel: &mut i64, single_
             Opcode::Nop | Opcode::NotTaken | Opcode::ExtendedArg => {}
             Opcode::Resume if !TRACED => {}
 
-            Opcode::LoadConst => stack.push(share(&code.constants[arg])),
+            Opcode::LoadConst => stack.push(code.constants[arg].share()),
             Opcode::LoadSmallInt => stack.push(Value::Int(arg as i64)),
             Opcode::PushNull => stack.top += 1,
             Opcode::PopTop | Opcode::PopIter => must_pause = discard(stack.pop()),
@@ -109,7 +115,7 @@ pub(super) fn run<const TRACED: bool>(frame: &mut Frame, fuel: &mut i64, single_
                 at = previous;
                 must_pause = discard(stack.pop());
             }
-            Opcode::Copy => stack.push(share(stack.peek(arg - 1))),
+            Opcode::Copy => stack.push(stack.peek(arg - 1).share()),
             Opcode::Swap => stack.values.swap(stack.top - 1, stack.top - arg),
 
             Opcode::LoadFast | Opcode::LoadFastBorrow => stack.load(arg),
@@ -141,7 +147,7 @@ pub(super) fn run<const TRACED: bool>(frame: &mut Frame, fuel: &mut i64, single_
             }
             Opcode::LoadDeref => {
                 let Value::Cell(cell) = &stack.values[arg] else { break Some(op) };
-                let Some(value) = share(&cell.contents()).present() else { break Some(op) };
+                let Some(value) = cell.contents().share().present() else { break Some(op) };
                 stack.push(value);
             }
             Opcode::StoreDeref if matches!(stack.values[arg], Value::Cell(_)) => {
@@ -160,29 +166,64 @@ pub(super) fn run<const TRACED: bool>(frame: &mut Frame, fuel: &mut i64, single_
                 stack.top += arg & 1;
             }
 
-            Opcode::BinaryOp if op.arg != SUBSCRIPT => match scalar_binary(op.arg, stack.peek(1), stack.peek(0)) {
+            Opcode::LoadAttr if !has_access_hooks => {
+                let (owner, name) = (stack.peek(0), &code.names[arg >> 1]);
+                let Some(instance) = shortcuts::plain_instance(owner) else { break Some(op) };
+                if arg & 1 == 0 {
+                    let Some(value) = shortcuts::own_attribute(instance, name) else { break Some(op) };
+                    must_pause = discard(replace(&mut stack.values[stack.top - 1], value));
+                } else {
+                    let Some(method) = owner.unshadowed_method(&instance.class(), &name.text) else { break Some(op) };
+                    let receiver = replace(&mut stack.values[stack.top - 1], method);
+                    stack.push(receiver);
+                }
+            }
+            Opcode::StoreAttr if !has_access_hooks => {
+                let name = &code.names[arg].text;
+                let is_plain =
+                    |instance: &Instance| instance.class().has_instance_dict && !instance.class().defines(name);
+                if !shortcuts::plain_instance(stack.peek(0)).is_some_and(is_plain) {
+                    break Some(op);
+                }
+                let (owner, value) = (stack.pop(), stack.pop());
+                owner.record().set_own(name, value);
+                must_pause = discard(owner);
+            }
+            Opcode::BuildTuple => {
+                stack.top -= arg;
+                let items: Box<_> = stack.values[stack.top..stack.top + arg].iter_mut().map(take).collect();
+                stack.push(Value::tuple(items));
+            }
+            Opcode::ListAppend if matches!(stack.peek(arg), Value::List(_)) => {
+                let item = stack.pop();
+                if let Value::List(list) = stack.peek(arg - 1) {
+                    list.items_mut().push(item);
+                }
+            }
+            Opcode::BinaryOp if op.arg == SUBSCRIPT => {
+                let Some(item) = shortcuts::item(stack.peek(1), stack.peek(0)) else { break Some(op) };
+                forget(stack.pop());
+                must_pause = discard(replace(&mut stack.values[stack.top - 1], item));
+            }
+            Opcode::BinaryOp => match scalar_binary(op.arg, stack.peek(1), stack.peek(0)) {
                 Some(result) => stack.replace_scalars(result),
                 None => break Some(op),
             },
             Opcode::CompareOp => match scalar_compare(CompareOp::from_index(op.arg >> 5), stack.peek(1), stack.peek(0))
             {
-                Some(result) => stack.replace_scalars(Value::Bool(result)),
+                Some(result) => stack.replace_scalars(Value::from(result)),
                 None => break Some(op),
             },
-            Opcode::ToBool => {
-                let truth = match *stack.peek(0) {
-                    Value::Bool(truth) => truth,
-                    Value::Int(number) => number != 0,
-                    Value::None => false,
-                    _ => break Some(op),
-                };
-                forget(stack.pop());
-                stack.push(Value::Bool(truth));
-            }
+            Opcode::ToBool => match *stack.peek(0) {
+                Value::False | Value::True => {}
+                Value::Int(number) => stack.replace_scalar((number != 0).into()),
+                Value::None => stack.replace_scalar(Value::False),
+                _ => break Some(op),
+            },
             Opcode::UnaryNot => {
-                let was_false = matches!(stack.peek(0), Value::Bool(false));
+                let was_false = matches!(stack.peek(0), Value::False);
                 must_pause = discard(stack.pop());
-                stack.push(Value::Bool(was_false));
+                stack.push(Value::from(was_false));
             }
 
             Opcode::JumpForward => next = arg,
@@ -193,10 +234,14 @@ pub(super) fn run<const TRACED: bool>(frame: &mut Frame, fuel: &mut i64, single_
                 next = arg;
             }
             Opcode::PopJumpIfFalse | Opcode::PopJumpIfTrue => {
-                if matches!(*stack.peek(0), Value::Bool(truth) if truth == (op.opcode == Opcode::PopJumpIfTrue)) {
+                let condition = stack.pop();
+                if matches!(
+                    (op.opcode, &condition),
+                    (Opcode::PopJumpIfFalse, Value::False) | (Opcode::PopJumpIfTrue, Value::True)
+                ) {
                     next = arg;
                 }
-                must_pause = discard(stack.pop());
+                must_pause = discard(condition);
             }
             Opcode::PopJumpIfNone | Opcode::PopJumpIfNotNone => {
                 if stack.peek(0).is_none() == (op.opcode == Opcode::PopJumpIfNone) {

@@ -13,6 +13,7 @@ mod intrinsics;
 mod local;
 mod names;
 mod patterns;
+mod shortcuts;
 mod unwind;
 
 use std::rc::Rc;
@@ -166,8 +167,8 @@ impl Vm {
     fn step(&mut self, tracing: Tracing) -> PyResult<Flow> {
         let frame = self.frames.last_mut().expect("a frame is running");
         let handed_over = match tracing {
-            Tracing::Off => local::run::<false>(frame, &mut self.fuel, false),
-            _ => local::run::<true>(frame, &mut self.fuel, tracing == Tracing::Opcodes),
+            Tracing::Off => local::run::<false>(frame, &mut self.fuel, self.has_access_hooks, false),
+            _ => local::run::<true>(frame, &mut self.fuel, self.has_access_hooks, tracing == Tracing::Opcodes),
         };
         match handed_over {
             Some(op) => self.dispatch(op),

@@ -97,7 +97,7 @@ impl Vm {
     }
 
     fn find_global(&mut self, name: &Rc<Str>) -> PyResult {
-        let function = &self.frame().function;
+        let function = &self.frame().function();
         match function.globals.get_str(name).or_else(|| function.builtins.get_str(name)) {
             Some(value) => self.known(value),
             None => Err(self.undefined_error(name)),
@@ -124,13 +124,13 @@ impl Vm {
 
     pub(super) fn store_global(&mut self, index: usize) -> PyResult<()> {
         let value = self.pop();
-        self.frame().function.globals.set_str(&self.name(index), value);
+        self.frame().function().globals.set_str(&self.name(index), value);
         Ok(())
     }
 
     pub(super) fn delete_global(&mut self, index: usize) -> PyResult<()> {
         let name = self.name(index);
-        self.frame().function.globals.remove_str(&name).map(drop).ok_or_else(|| self.undefined_error(&name))
+        self.frame().function().globals.remove_str(&name).map(drop).ok_or_else(|| self.undefined_error(&name))
     }
 
     pub(super) fn store_name(&mut self, index: usize) -> PyResult<()> {
@@ -160,7 +160,7 @@ impl Vm {
     }
 
     pub(super) fn load_build_class(&mut self) -> PyResult {
-        let found = self.frame().function.builtins.get_str(name!("__build_class__"));
+        let found = self.frame().function().builtins.get_str(name!("__build_class__"));
         found.ok_or_else(|| self.error(Type::NameError, "__build_class__ not found"))
     }
 

@@ -29,6 +29,10 @@ impl Vm {
             origin = match self.finish_frame() {
                 Exit::Native => return Err(Error::Raised(exception)),
                 Exit::Call | Exit::Send => Origin::before_current(self.frame()),
+                Exit::Init => {
+                    self.abandon_initializer();
+                    Origin::at(self.frame(), self.frame().at)
+                }
                 // CPython resumes a generator from `FOR_ITER` through C. Only a tracer can get this far.
                 Exit::ForIter if exception.stop_value().is_some() => return self.stop_generator_loop(exception),
                 Exit::ForIter => Origin::at(self.frame(), self.frame().at),

@@ -105,8 +105,8 @@ impl Vm {
         let (globals, locals) = match (globals, locals, self.frames.last()) {
             (Value::Dict(globals), Value::None, _) => (globals.clone(), globals.into()),
             (Value::Dict(globals), locals, _) => (globals, locals),
-            (Value::None, Value::None, Some(frame)) => (frame.function.globals.clone(), self.current_locals()?),
-            (Value::None, locals, Some(frame)) => (frame.function.globals.clone(), locals),
+            (Value::None, Value::None, Some(frame)) => (frame.function().globals.clone(), self.current_locals()?),
+            (Value::None, locals, Some(frame)) => (frame.function().globals.clone(), locals),
             _ => return unsupported!(self, "globals of a subclass of dict"),
         };
         if globals.get_str(name!("__builtins__")).is_none() {

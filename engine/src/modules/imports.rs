@@ -66,10 +66,10 @@ impl Vm {
 
     pub(crate) fn import_name(&mut self, name: &Rc<Str>, level: &Value, names: &Value) -> PyResult {
         let frame = self.frame();
-        let Some(importer) = frame.function.builtins.get_str(name!("__import__")) else {
+        let Some(importer) = frame.function().builtins.get_str(name!("__import__")) else {
             return raise!(self, ImportError, "__import__ not found");
         };
-        let (globals, locals) = (frame.function.globals.clone().into(), frame.namespace.clone().or_none());
+        let (globals, locals) = (frame.function().globals.clone().into(), frame.namespace.clone().or_none());
         self.call(&importer, &[name.clone().into(), globals, locals, names.clone(), level.clone()])
     }
 

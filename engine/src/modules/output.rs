@@ -22,7 +22,7 @@ fn write(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let Some(text) = args[1].as_str() else {
         return crate::error::unsupported!(vm, "writing anything but text to a stream");
     };
-    let stream = if matches!(args[0].field(IS_STDERR), Value::Bool(true)) { Stream::Err } else { Stream::Out };
+    let stream = if matches!(args[0].field(IS_STDERR), Value::True) { Stream::Err } else { Stream::Out };
     vm.emit(stream, text).map(|()| text.char_count().into())
 }
 

@@ -10,7 +10,7 @@ pub(super) fn register(builtins: &Builtins) {
     let module = builtins
         .define_module("builtins")
         .function("globals", Arity::Zero, |vm, _| {
-            Ok(vm.frames.last().map(|frame| frame.function.globals.clone()).into())
+            Ok(vm.frames.last().map(|frame| frame.function().globals.clone()).into())
         })
         .function("locals", Arity::Zero, |vm, _| vm.current_locals())
         .function("vars", Arity::Between(0, 1), vars)

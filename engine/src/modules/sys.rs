@@ -76,7 +76,7 @@ fn get_frame(vm: &mut Vm, args: Args<'_>) -> PyResult {
 fn get_frame_module_name(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let [depth] = vm.parse_arguments("_getframemodulename", args, ["depth"], 0)?;
     let Some(frame) = vm.frame_at(depth.as_ref())? else { return Ok(Value::None) };
-    let function = vm.with_frame(&frame, |frame| frame.function.clone());
+    let function = vm.with_frame(&frame, |frame| frame.function().clone());
     vm.get_attr(&function.into(), name!("__module__"))
 }
 

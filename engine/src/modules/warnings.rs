@@ -217,7 +217,7 @@ impl Vm {
         let registry =
             self.builtins.module_template("warnings").and_then(|pristine| pristine.get_str(name!("onceregistry")));
         self.with_frame(&frame, |frame| {
-            let globals = &frame.function.globals;
+            let globals = &frame.function().globals;
             if globals.get_str(name!("__warningregistry__")).is_none() {
                 globals.set_str(name!("__warningregistry__"), registry.into());
             }

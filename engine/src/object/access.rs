@@ -44,6 +44,12 @@ impl Value {
         }
     }
 
+    /// A method of the value's class that the value's own dict does not hide.
+    #[inline(always)]
+    pub(crate) fn unshadowed_method(&self, class: &Class, name: &Str) -> Option<Value> {
+        class.lookup(name).filter(|method| method.takes_receiver() && self.own_attribute(name).is_none())
+    }
+
     /// The value's `__dict__`, made on first need, if it can have one.
     pub(crate) fn attribute_dict(&self) -> Option<Rc<Dict>> {
         match self {
@@ -176,17 +182,17 @@ impl Vm {
     /// A method that can be called with the value as its first argument, so that no bound method need be made.
     #[inline]
     pub(crate) fn find_method(&self, value: &Value, name: &Str) -> Option<Value> {
-        let method = match value {
-            Value::Instance(instance) if instance.class().builtin != Type::Super => instance.class().lookup(name),
+        let is_hooked = |hook| self.access_hook(value, hook).is_some();
+        match value {
+            _ if self.has_access_hooks && (is_hooked(name!("__getattribute__")) || is_hooked(name!("__getattr__"))) => {
+                None
+            }
+            Value::Instance(instance) if instance.class().builtin != Type::Super => {
+                value.unshadowed_method(&instance.class(), name)
+            }
             Value::Instance(_) | Value::Class(_) | Value::Missing(_) => None,
-            _ => self.class(value.builtin_type()).lookup(name),
-        };
-        method.filter(|method| {
-            method.takes_receiver()
-                && value.own_attribute(name).is_none()
-                && self.access_hook(value, name!("__getattribute__")).is_none()
-                && self.access_hook(value, name!("__getattr__")).is_none()
-        })
+            _ => value.unshadowed_method(self.class(value.builtin_type()), name),
+        }
     }
 
     /// `found.__get__(instance, owner)`, or `found` if it is no descriptor.
@@ -257,7 +263,8 @@ impl Vm {
     /// The new value of a C `bool` member.
     pub(crate) fn bool_member(&mut self, new: &Value) -> PyResult<bool> {
         match *new {
-            Value::Bool(flag) => Ok(flag),
+            Value::False => Ok(false),
+            Value::True => Ok(true),
             Value::Null => raise!(self, TypeError, "can't delete numeric/char attribute"),
             _ => raise!(self, TypeError, "attribute value type must be bool"),
         }

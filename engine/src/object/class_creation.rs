@@ -133,7 +133,7 @@ impl Vm {
                 format!("Cannot create a consistent method resolution order (MRO) for bases {names}"),
             )
         })?;
-        class.mro.replace(mro);
+        class.set_mro(mro);
         add_descriptors(&class, &base, slots);
         class.dict.for_each(|name, _| name.as_str().into_iter().for_each(|name| self.note_class_attribute(name)));
         Ok(class)
@@ -173,7 +173,7 @@ impl Vm {
 
     /// Adds what a class body leaves implicit, and takes out `__qualname__`.
     fn complete_namespace(&mut self, dict: &Dict) -> PyResult<Option<Rc<Str>>> {
-        let module = self.frames.last().and_then(|frame| frame.function.globals.get_str(name!("__name__")));
+        let module = self.frames.last().and_then(|frame| frame.function().globals.get_str(name!("__name__")));
         if let (None, Some(module)) = (dict.get_str(name!("__module__")), module) {
             dict.set_str(name!("__module__"), module);
         }

@@ -66,7 +66,7 @@ impl Builtins {
             has_instance_dict: builtin.has_instance_dict(),
         });
         let mro = crate::object::linearize(&class).unwrap_or_else(|_| unreachable!("builtin bases have an order"));
-        class.mro.replace(mro);
+        class.set_mro(mro);
         class
     }
 
@@ -91,7 +91,7 @@ impl Value {
             Self::Null | Self::None | Self::Missing(_) => Type::NoneType,
             Self::Ellipsis => Type::Ellipsis,
             Self::NotImplemented => Type::NotImplemented,
-            Self::Bool(_) => Type::Bool,
+            Self::False | Self::True => Type::Bool,
             Self::Int(_) | Self::BigInt(_) => Type::Int,
             Self::Float(_) => Type::Float,
             Self::Str(_) => Type::Str,

@@ -1,9 +1,11 @@
 //! The class object.
 
 use std::cell::{Ref, RefCell};
+use std::ptr;
 use std::rc::Rc;
 
 use super::heap::{self, Container};
+use super::lookup_cache::{self, Location};
 use super::{Dict, Str, Value};
 use crate::types::Type;
 
@@ -64,14 +66,41 @@ impl Class {
     }
 
     /// The first definition of a name in the method resolution order, unbound. It may be [`Value::Missing`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn lookup(&self, name: &Str) -> Option<Value> {
-        self.mro().iter().find_map(|class| class.dict.get_str(name))
+        let (owner, position) = self.locate(name)?;
+        Some(self.mro()[owner as usize].dict.value_at(position as usize))
+    }
+
+    #[inline(always)]
+    pub(crate) fn defines(&self, name: &Str) -> bool {
+        self.locate(name).is_some()
+    }
+
+    #[inline(always)]
+    fn locate(&self, name: &Str) -> Option<Location> {
+        match name.is_interned.get() {
+            true => lookup_cache::locate(ptr::from_ref(self).addr(), ptr::from_ref(name).addr(), || self.search(name)),
+            false => self.search(name),
+        }
+    }
+
+    #[inline(never)]
+    fn search(&self, name: &Str) -> Option<Location> {
+        self.mro().iter().zip(0..).find_map(|(class, owner)| Some((owner, class.dict.position_of(name)? as u32)))
+    }
+
+    /// Completes a new class. Its dict is watched from here on.
+    pub(crate) fn set_mro(&self, mro: Vec<Rc<Class>>) {
+        self.mro.replace(mro);
+        self.dict.mark_as_class_dict();
+        lookup_cache::invalidate();
     }
 }
 
 impl Container for Class {
     fn empty(&self) {
+        lookup_cache::invalidate();
         self.mro.take().into_iter().for_each(|class| heap::release(class.into()));
     }
 }

@@ -10,7 +10,7 @@ use hashbrown::HashTable;
 use smallvec::SmallVec;
 
 use super::heap::{self, Container};
-use super::{Str, Value};
+use super::{Str, Value, lookup_cache};
 
 /// Up to this many entries, a scan beats a hash table.
 const LONGEST_SCAN: usize = 8;
@@ -24,6 +24,8 @@ struct Table {
     /// Positions in `entries`; unused while a scan will do.
     index: HashTable<u32>,
     len: usize,
+    /// Whether the lookup cache must hear when entries come, go or move.
+    is_class_dict: bool,
 }
 
 /// A gap has a `Null` key.
@@ -55,7 +57,15 @@ impl Table {
         self.find(name.hash(), |_, key| key.as_str().is_some_and(|key| **key == *name))
     }
 
+    #[inline]
+    fn note_change(&self) {
+        if self.is_class_dict {
+            lookup_cache::invalidate();
+        }
+    }
+
     fn push(&mut self, entry: Entry) {
+        self.note_change();
         let compact = self.entries.len() == self.entries.capacity() && self.len < self.entries.len() / 2;
         if compact {
             self.entries.retain(|entry| !entry.key.is_null());
@@ -73,6 +83,7 @@ impl Table {
     }
 
     fn remove(&mut self, position: usize) -> (Value, Value) {
+        self.note_change();
         let Entry { hash, key, value } = std::mem::take(&mut self.entries[position]);
         if let Ok(found) = self.index.find_entry(spread(hash), |&at| at as usize == position) {
             found.remove();
@@ -84,6 +95,7 @@ impl Table {
 
 impl Drop for Table {
     fn drop(&mut self) {
+        self.note_change();
         for Entry { key, value, .. } in self.entries.drain(..) {
             heap::release(key);
             heap::release(value);
@@ -99,7 +111,9 @@ impl Dict {
 
     /// A new dict with the same entries.
     pub fn copy(&self) -> Rc<Self> {
-        heap::track(Self(self.0.clone()))
+        let mut table = self.0.borrow().clone();
+        table.is_class_dict = false;
+        heap::track(Self(RefCell::new(table)))
     }
 
     /// The number of entries.
@@ -119,14 +133,22 @@ impl Dict {
         table.find_str(name).map(|position| table.entries[position].value.clone())
     }
 
+    pub(super) fn position_of(&self, name: &Str) -> Option<usize> {
+        self.0.borrow().find_str(name)
+    }
+
+    pub(super) fn mark_as_class_dict(&self) {
+        self.0.borrow_mut().is_class_dict = true;
+    }
+
     /// Like [`Self::get_str`], but first tries the position in `hint`, and updates it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get_hinted(&self, name: &Rc<Str>, hint: &std::cell::Cell<u32>) -> Option<Value> {
         let table = self.0.borrow();
         if let Some(Entry { key: Value::Str(key), value, .. }) = table.entries.get(hint.get() as usize)
             && Rc::ptr_eq(key, name)
         {
-            return Some(value.clone());
+            return Some(value.share());
         }
         let position = table.find_str(name)?;
         hint.set(position as u32);
@@ -197,8 +219,9 @@ impl Dict {
         self.0.borrow().entries[position].hash
     }
 
+    #[inline(always)]
     pub(crate) fn value_at(&self, position: usize) -> Value {
-        self.0.borrow().entries[position].value.clone()
+        self.0.borrow().entries[position].value.share()
     }
 
     /// Gives the old value.
@@ -231,6 +254,7 @@ impl Dict {
 
 impl Container for Dict {
     fn empty(&self) {
-        drop(self.0.take());
+        let old = self.0.take();
+        self.0.borrow_mut().is_class_dict = old.is_class_dict;
     }
 }

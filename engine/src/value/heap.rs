@@ -38,16 +38,15 @@ thread_local! {
 }
 
 /// Drops a value that a container held. Every `Drop` of a container goes through here.
-#[inline]
+#[inline(always)]
 pub(crate) fn release(value: Value) {
-    if value.is_inline() {
-        std::mem::forget(value);
-    } else if !value.is_leaf() {
-        release_container(value);
-    }
+    if value.is_inline() { std::mem::forget(value) } else { release_counted(value) }
 }
 
-fn release_container(value: Value) {
+fn release_counted(value: Value) {
+    if value.is_leaf() {
+        return;
+    }
     let depth = DROP_DEPTH.get();
     if HAS_PENDING.get() || depth > MAX_DROP_DEPTH {
         return defer(Pending::Release(value));
@@ -58,7 +57,7 @@ fn release_container(value: Value) {
 }
 
 /// Releases the values from last to first, as CPython does for sequences and slots.
-#[inline]
+#[inline(always)]
 pub(crate) fn release_backwards(values: &mut [Value]) {
     for value in values.iter_mut().rev() {
         release(std::mem::take(value));

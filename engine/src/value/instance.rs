@@ -5,7 +5,7 @@ use std::mem::take;
 use std::rc::Rc;
 
 use super::heap::{self, Container, Pending};
-use super::{Class, Dict, Value, name};
+use super::{Class, Dict, Str, Value, name};
 use crate::types::Type;
 
 /// An instance of a program's class, or of a builtin type that is just a record, such as an exception.
@@ -84,6 +84,12 @@ impl Instance {
         self.dict.borrow_mut().get_or_insert_with(Dict::new).clone()
     }
 
+    /// Binds a name in the instance's dict.
+    #[inline]
+    pub(crate) fn set_own(&self, name: &Rc<Str>, value: Value) {
+        self.dict.borrow_mut().get_or_insert_with(Dict::new).set_str(name, value);
+    }
+
     pub(crate) fn set_dict(&self, dict: Option<Rc<Dict>>) {
         heap::release(self.dict.replace(dict).into());
     }
@@ -92,7 +98,7 @@ impl Instance {
         let class = self.class();
         let may_define_it =
             !class.is_builtin || matches!(class.builtin, Type::AsyncGeneratorSend | Type::AsyncGeneratorThrow);
-        may_define_it && !self.is_finalized.get() && class.lookup(name!("__del__")).is_some()
+        may_define_it && !self.is_finalized.get() && class.defines(name!("__del__"))
     }
 }
 

@@ -2,9 +2,11 @@
 
 mod class;
 mod dict;
+mod float;
 mod function;
 pub(crate) mod heap;
 mod instance;
+pub(crate) mod lookup_cache;
 mod native;
 mod sequence;
 mod string;
@@ -15,6 +17,7 @@ use num_bigint::BigInt;
 
 pub use class::Class;
 pub use dict::Dict;
+pub use float::Float;
 pub(crate) use function::FunctionAttribute;
 pub use function::{Cell, Function, Method};
 pub use instance::Instance;
@@ -41,9 +44,10 @@ pub enum Value {
     None,
     Ellipsis,
     NotImplemented,
-    Bool(bool),
+    False,
+    True,
     Int(i64),
-    Float(f64),
+    Float(Float),
     Native(&'static Native),
     /// Stands in a builtin namespace for something that CPython has and the engine lacks, so that
     /// reaching it halts the run. Holds the dotted name.
@@ -152,11 +156,23 @@ impl Value {
         if let Self::Instance(instance) = self { Some(instance) } else { None }
     }
 
+    /// `clone`, for the hottest paths: the commonest cases stay clear of its call and its jump table.
+    #[inline(always)]
+    pub(crate) fn share(&self) -> Self {
+        match self {
+            Self::Int(number) => Self::Int(*number),
+            _ => self.clone(),
+        }
+    }
+
     /// Whether the value owns nothing, so that dropping it does nothing.
     #[inline(always)]
     pub(crate) fn is_inline(&self) -> bool {
         use Value::*;
-        matches!(self, Null | None | Ellipsis | NotImplemented | Bool(_) | Int(_) | Float(_) | Native(_) | Missing(_))
+        matches!(
+            self,
+            Null | None | Ellipsis | NotImplemented | False | True | Int(_) | Float(_) | Native(_) | Missing(_)
+        )
     }
 
     /// Whether the value owns no other value, so that its death runs no finaliser.
@@ -199,9 +215,8 @@ impl Value {
     /// Whether both are one object. Inline numbers have no identity, and count as one when their bits are equal.
     pub fn is(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Bool(a), Self::Bool(b)) => a == b,
             (Self::Int(a), Self::Int(b)) => a == b,
-            (Self::Float(a), Self::Float(b)) => a.to_bits() == b.to_bits(),
+            (Self::Float(a), Self::Float(b)) => a == b,
             _ => std::mem::discriminant(self) == std::mem::discriminant(other) && self.address() == other.address(),
         }
     }
@@ -218,9 +233,16 @@ macro_rules! value_from {
     )*};
 }
 
-value_from!(bool => Bool, i64 => Int, i32 => Int, u32 => Int, f64 => Float, Rc<Str> => Str, Rc<Tuple> => Tuple,
+value_from!(i64 => Int, i32 => Int, u32 => Int, f64 => Float, Rc<Str> => Str, Rc<Tuple> => Tuple,
     Rc<List> => List, Rc<Dict> => Dict, Rc<Class> => Class, Rc<Instance> => Instance, Rc<Cell> => Cell,
     Rc<Code> => Code, Rc<Function> => Function, Rc<Generator> => Generator, Rc<FrameObject> => Frame);
+
+impl From<bool> for Value {
+    #[inline]
+    fn from(flag: bool) -> Self {
+        if flag { Self::True } else { Self::False }
+    }
+}
 
 impl From<usize> for Value {
     fn from(count: usize) -> Self {

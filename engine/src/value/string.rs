@@ -14,6 +14,8 @@ pub struct Str {
     char_count: usize,
     /// Zero until first needed.
     hash: Cell<i64>,
+    /// An interned string never dies, so its address can stand for it.
+    pub(super) is_interned: Cell<bool>,
 }
 
 thread_local! {
@@ -28,14 +30,16 @@ impl Str {
     /// A new string object.
     pub fn new(text: impl Into<Box<str>>) -> Rc<Self> {
         let text = text.into();
-        Rc::new(Self { char_count: text.chars().count(), text, hash: Cell::new(0) })
+        Rc::new(Self { char_count: text.chars().count(), text, hash: Cell::new(0), is_interned: Cell::new(false) })
     }
 
     /// The one shared object for this text. It lives as long as the thread.
     pub fn intern(text: &str) -> Rc<Self> {
         INTERNED.with_borrow_mut(|table| {
             let entry = table.entry(hash_text(text) as u64, |known| *known.text == *text, |known| known.hash() as u64);
-            entry.or_insert_with(|| Self::new(text)).get().clone()
+            let interned = entry.or_insert_with(|| Self::new(text)).get().clone();
+            interned.is_interned.set(true);
+            interned
         })
     }
 

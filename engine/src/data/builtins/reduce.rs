@@ -71,7 +71,7 @@ pub(super) fn sum(vm: &mut Vm, args: Args<'_>) -> PyResult {
     // CPython has a loop for small integers, then one for floats, then a general one, and never goes back.
     let mut item = vm.next(&iterator)?;
     while let (Value::Int(_), Some(addend)) = (&total, &item) {
-        let is_small = matches!(addend, Value::Int(_) | Value::Bool(_));
+        let is_small = matches!(addend, Value::Int(_) | Value::False | Value::True);
         total = vm.binary(BinaryOp::Add, false, &total, addend)?;
         drop(item);
         item = vm.next(&iterator)?;
@@ -80,7 +80,7 @@ pub(super) fn sum(vm: &mut Vm, args: Args<'_>) -> PyResult {
         }
     }
     if let Value::Float(start) = total {
-        (total, item) = sum_floats(vm, &iterator, start, item)?;
+        (total, item) = sum_floats(vm, &iterator, start.get(), item)?;
     }
     while let Some(addend) = item {
         total = vm.binary(BinaryOp::Add, false, &total, &addend)?;
@@ -101,5 +101,5 @@ fn sum_floats(vm: &mut Vm, iterator: &Value, start: f64, mut item: Option<Value>
         total = next;
         item = vm.next(iterator)?;
     }
-    Ok((Value::Float(if lost != 0.0 && lost.is_finite() { total + lost } else { total }), item))
+    Ok((Value::from(if lost != 0.0 && lost.is_finite() { total + lost } else { total }), item))
 }

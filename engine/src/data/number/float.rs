@@ -35,7 +35,7 @@ pub(super) fn register(builtins: &Builtins) {
 
 fn receiver(args: Args<'_>) -> f64 {
     let Value::Float(number) = args[0].base() else { unreachable!("descriptors check the type of their receiver") };
-    *number
+    number.get()
 }
 
 fn construct(vm: &mut Vm, args: Args<'_>) -> PyResult {

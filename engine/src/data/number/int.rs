@@ -92,7 +92,7 @@ fn convert(vm: &mut Vm, source: &Value) -> PyResult {
 
 fn logical(vm: &mut Vm, op: BinaryOp, left: &Value, right: &Value) -> PyResult {
     match (left, right, binary(vm, op, left, right)?) {
-        (Value::Bool(_), Value::Bool(_), Value::Int(bit)) => Ok((bit != 0).into()),
+        (Value::False | Value::True, Value::False | Value::True, Value::Int(bit)) => Ok((bit != 0).into()),
         (.., result) => Ok(result),
     }
 }

@@ -32,7 +32,7 @@ pub(crate) fn scalar_binary(arg: u32, left: &Value, right: &Value) -> Option<Val
 pub(super) fn scalar_operation(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
     match (left, right) {
         (Value::Int(left), Value::Int(right)) => small_operation(op, *left, *right).map(Value::Int),
-        (Value::Float(left), Value::Float(right)) => float_operation(op, *left, *right).map(Value::Float),
+        (Value::Float(left), Value::Float(right)) => float_operation(op, left.get(), right.get()).map(Value::from),
         _ => None,
     }
 }
@@ -71,7 +71,7 @@ fn float_operation(op: BinaryOp, left: f64, right: f64) -> Option<f64> {
 pub(crate) fn scalar_compare(op: CompareOp, left: &Value, right: &Value) -> Option<bool> {
     match (left, right) {
         (Value::Int(left), Value::Int(right)) => Some(op.holds(Some(left.cmp(right)))),
-        (Value::Float(left), Value::Float(right)) => Some(op.holds(left.partial_cmp(right))),
+        (Value::Float(left), Value::Float(right)) => Some(op.holds(left.get().partial_cmp(&right.get()))),
         _ => None,
     }
 }
@@ -80,7 +80,8 @@ pub(crate) fn scalar_compare(op: CompareOp, left: &Value, right: &Value) -> Opti
 #[inline]
 pub(super) fn exact_int(value: &Value) -> Option<Value> {
     match value.base() {
-        Value::Bool(flag) => Some(Value::Int(i64::from(*flag))),
+        Value::False => Some(Value::Int(0)),
+        Value::True => Some(Value::Int(1)),
         integer @ (Value::Int(_) | Value::BigInt(_)) => Some(integer.clone()),
         _ => None,
     }
@@ -89,7 +90,8 @@ pub(super) fn exact_int(value: &Value) -> Option<Value> {
 /// Any integer, widened.
 pub(super) fn as_big(value: &Value) -> Option<Cow<'_, BigInt>> {
     match value.base() {
-        Value::Bool(flag) => Some(Cow::Owned(BigInt::from(*flag))),
+        Value::False => Some(Cow::Owned(BigInt::from(false))),
+        Value::True => Some(Cow::Owned(BigInt::from(true))),
         Value::Int(number) => Some(Cow::Owned(BigInt::from(*number))),
         Value::BigInt(number) => Some(Cow::Borrowed(number)),
         _ => None,
@@ -99,8 +101,9 @@ pub(super) fn as_big(value: &Value) -> Option<Cow<'_, BigInt>> {
 /// Any integer or float, as a float.
 pub(super) fn as_float(vm: &mut Vm, value: &Value) -> PyResult<Option<f64>> {
     Ok(Some(match value.base() {
-        Value::Float(number) => *number,
-        Value::Bool(flag) => f64::from(*flag),
+        Value::Float(number) => number.get(),
+        Value::False => 0.0,
+        Value::True => 1.0,
         Value::Int(number) => *number as f64,
         Value::BigInt(number) => match number.to_f64() {
             Some(number) if number.is_finite() => number,
@@ -114,13 +117,14 @@ pub(super) fn as_float(vm: &mut Vm, value: &Value) -> PyResult<Option<f64>> {
 pub(super) fn order(left: &Value, right: &Value) -> Option<Ordering> {
     match (left, right) {
         (Value::Int(left), Value::Int(right)) => Some(left.cmp(right)),
-        (Value::Float(left), Value::Float(right)) => left.partial_cmp(right),
+        (Value::Float(left), Value::Float(right)) => left.get().partial_cmp(&right.get()),
         (Value::Float(left), Value::Int(right)) if right.unsigned_abs() <= LARGEST_EXACT_IN_FLOAT => {
-            left.partial_cmp(&(*right as f64))
+            left.get().partial_cmp(&(*right as f64))
         }
         (Value::Float(left), _) => {
+            let left = left.get();
             let right = as_big(right)?;
-            match BigInt::from_f64(*left) {
+            match BigInt::from_f64(left) {
                 Some(whole) => Some(whole.cmp(&right).then(left.fract().partial_cmp(&0.0)?)),
                 None => left.partial_cmp(&0.0),
             }

@@ -31,7 +31,7 @@ pub(super) fn register(builtins: &Builtins) {
 fn compare_method(vm: &mut Vm, op: CompareOp, left: &Value, right: &Value) -> PyResult {
     match (left.base(), right.base()) {
         // It is `float` that knows how to compare the two.
-        (Value::Bool(_) | Value::Int(_) | Value::BigInt(_), Value::Float(_)) => Ok(Value::NotImplemented),
+        (Value::False | Value::True | Value::Int(_) | Value::BigInt(_), Value::Float(_)) => Ok(Value::NotImplemented),
         (left, right) => compare_builtins(vm, op, left, right),
     }
 }
@@ -49,7 +49,7 @@ pub(in crate::data) fn plain_order(left: &Value, right: &Value) -> Option<Orderi
 fn compare_builtins(vm: &mut Vm, op: CompareOp, left: &Value, right: &Value) -> PyResult {
     use Value::*;
     let holds = match (left, right) {
-        (Bool(_) | Int(_) | BigInt(_) | Float(_), Bool(_) | Int(_) | BigInt(_) | Float(_))
+        (False | True | Int(_) | BigInt(_) | Float(_), False | True | Int(_) | BigInt(_) | Float(_))
         | (Str(_), Str(_))
         | (Bytes(_), Bytes(_)) => {
             vm.spend_on_scan(left)?;
@@ -135,7 +135,7 @@ impl Vm {
     pub fn equals(&mut self, left: &Value, right: &Value) -> PyResult<bool> {
         match left {
             _ if !left.is(right) => self.holds(CompareOp::Eq, left, right),
-            Value::Float(number) if number.is_nan() => unsupported!(self, "the identity of a NaN"),
+            Value::Float(number) if number.get().is_nan() => unsupported!(self, "the identity of a NaN"),
             _ => Ok(true),
         }
     }

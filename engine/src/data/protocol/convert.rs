@@ -28,7 +28,8 @@ impl Vm {
     #[inline]
     pub fn truth(&mut self, value: &Value) -> PyResult<bool> {
         match value {
-            Value::Bool(flag) => Ok(*flag),
+            Value::False => Ok(false),
+            Value::True => Ok(true),
             Value::Int(number) => Ok(*number != 0),
             Value::None => Ok(false),
             _ => self.truth_of_object(value),
@@ -37,7 +38,7 @@ impl Vm {
 
     fn truth_of_object(&mut self, value: &Value) -> PyResult<bool> {
         match value {
-            Value::Float(number) => return Ok(*number != 0.0),
+            Value::Float(number) => return Ok(number.get() != 0.0),
             Value::BigInt(_) => return Ok(true),
             Value::NotImplemented => {
                 return raise!(self, TypeError, "NotImplemented should not be used in a boolean context");
@@ -53,7 +54,8 @@ impl Vm {
                 raise!(self, TypeError, "'{}' cannot be interpreted as a boolean", self.type_name(value))
             }
             Some(method) => match self.call_unbound(&method, value, &[])? {
-                Value::Bool(flag) => Ok(flag),
+                Value::False => Ok(false),
+                Value::True => Ok(true),
                 other => raise!(self, TypeError, "__bool__ should return bool, returned {}", self.type_name(&other)),
             },
         }

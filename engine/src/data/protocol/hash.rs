@@ -64,10 +64,11 @@ impl Hash {
         Some(match value {
             Value::Str(text) => Self::private(text.hash()),
             Value::Int(number) => Self::portable(number % MODULUS),
-            Value::Bool(flag) => Self::portable(i64::from(*flag)),
+            Value::False => Self::portable(0),
+            Value::True => Self::portable(1),
             Value::None => Self::portable(HASH_OF_NONE),
             Value::Ellipsis | Value::NotImplemented => Self::private(0),
-            Value::Float(number) => Self::of_float(*number),
+            Value::Float(number) => Self::of_float(number.get()),
             Value::BigInt(number) => Self::of_big(number),
             Value::Bytes(bytes) => Self::private(foldhash::fast::FixedState::default().hash_one(bytes) as i64),
             Value::Range(range) => Self::of_tuple(&range.identity().map(|part| Self::of_constant(&part.into()))),
@@ -138,7 +139,8 @@ impl Vm {
             None => {}
         }
         let hash = match self.call_unbound(&method, value, &[])?.base() {
-            Value::Bool(flag) => Hash::portable(i64::from(*flag)),
+            Value::False => Hash::portable(0),
+            Value::True => Hash::portable(1),
             Value::Int(number) => Hash::portable(*number),
             Value::BigInt(number) => Hash::of_big(number),
             _ => return raise!(self, TypeError, "__hash__ method should return an integer"),

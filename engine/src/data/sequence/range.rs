@@ -89,7 +89,7 @@ fn construct(vm: &mut Vm, args: Args<'_>) -> PyResult {
 fn index(vm: &mut Vm, args: Args<'_>) -> PyResult {
     match (super::find(vm, &args[0], &args[1], 0..usize::MAX)?, &args[1]) {
         (Some(position), _) => Ok(position.into()),
-        (None, Value::Bool(_) | Value::Int(_) | Value::BigInt(_)) => {
+        (None, Value::False | Value::True | Value::Int(_) | Value::BigInt(_)) => {
             raise!(vm, ValueError, "range.index(x): x not in range")
         }
         (None, _) => raise!(vm, ValueError, "sequence.index(x): x not in sequence"),

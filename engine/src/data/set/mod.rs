@@ -177,7 +177,7 @@ fn combine_all(vm: &mut Vm, op: BinaryOp, args: Args<'_>) -> PyResult {
 }
 
 fn is_subset(vm: &mut Vm, args: Args<'_>) -> PyResult {
-    Ok(Value::Bool(match storage(&args[1]) {
+    Ok(Value::from(match storage(&args[1]) {
         Some(other) => algebra::is_subset(vm, receiver(args), other)?,
         None => algebra::intersection(vm, receiver(args), &args[1])?.len() == receiver(args).len(),
     }))
@@ -185,7 +185,7 @@ fn is_subset(vm: &mut Vm, args: Args<'_>) -> PyResult {
 
 fn is_superset(vm: &mut Vm, args: Args<'_>) -> PyResult {
     match storage(&args[1]) {
-        Some(other) => algebra::is_subset(vm, other, receiver(args)).map(Value::Bool),
+        Some(other) => algebra::is_subset(vm, other, receiver(args)).map(Value::from),
         None => answers_each_item(vm, args, true),
     }
 }
@@ -193,7 +193,7 @@ fn is_superset(vm: &mut Vm, args: Args<'_>) -> PyResult {
 fn is_disjoint(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let (Value::Set(other) | Value::FrozenSet(other)) = &args[1] else { return answers_each_item(vm, args, false) };
     let (smaller, larger) = algebra::smaller_first(receiver(args), other);
-    algebra::answers_all(vm, larger, smaller, false).map(Value::Bool)
+    algebra::answers_all(vm, larger, smaller, false).map(Value::from)
 }
 
 /// Whether the receiver answers `expected` when asked for each item of the argument.

@@ -177,7 +177,7 @@ fn bytes_to_text(value: &Value, may_nest: bool) -> Option<Value> {
     let convert_all = |items: &[Value]| items.iter().map(|item| bytes_to_text(item, false)).collect::<Option<Vec<_>>>();
     match value {
         Value::Bytes(bytes) if bytes.iter().all(is_ordinary) => str::from_utf8(bytes).ok().map(Value::str),
-        Value::None | Value::Bool(_) | Value::Int(_) => Some(value.clone()),
+        Value::None | Value::False | Value::True | Value::Int(_) => Some(value.clone()),
         Value::Tuple(items) if may_nest => convert_all(items).map(Value::tuple),
         Value::List(list) if may_nest => convert_all(&list.items()).map(Value::list),
         _ => None,

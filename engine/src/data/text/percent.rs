@@ -124,8 +124,11 @@ impl Interpolation<'_> {
                 return spec.integer(vm, &number::as_big(&integer).unwrap_or_default());
             }
             'e' | 'E' | 'f' | 'F' | 'g' | 'G' => {
-                let number =
-                    if let Value::Float(number) = value.base() { Some(*number) } else { vm.optional_float(value)? };
+                let number = if let Value::Float(number) = value.base() {
+                    Some(number.get())
+                } else {
+                    vm.optional_float(value)?
+                };
                 return match number {
                     Some(number) => spec.float(vm, number),
                     None => raise!(vm, TypeError, "must be real number, not {}", vm.type_name(value)),

@@ -98,12 +98,13 @@ fn builtin_repr(vm: &mut Vm, value: &Value) -> PyResult<Option<String>> {
         Value::None => "None".into(),
         Value::Ellipsis => "Ellipsis".into(),
         Value::NotImplemented => "NotImplemented".into(),
-        Value::Bool(flag) => if *flag { "True" } else { "False" }.into(),
+        Value::False => "False".into(),
+        Value::True => "True".into(),
         Value::Int(number) => number.to_string(),
         Value::BigInt(big) => {
             format!("{}{}", if big.is_negative() { "-" } else { "" }, number::decimal_digits(vm, big)?)
         }
-        Value::Float(number) => float_text::repr(*number),
+        Value::Float(number) => float_text::repr(number.get()),
         Value::Str(text) => quote("", text.chars(), is_printable),
         Value::Bytes(bytes) => quote("b", bytes.iter().map(|&byte| byte.into()), |c| matches!(c, ' '..='~')),
         Value::Range(range) => match **range {

@@ -79,7 +79,7 @@ impl Vm {
     /// From the name, the type parameters or `None`, and the function that computes the value.
     pub(crate) fn new_type_alias(&mut self, parts: &[Value]) -> Value {
         let parameters = if parts[1].is_none() { Value::tuple([]) } else { parts[1].clone() };
-        let module = self.frame().function.globals.get_str(crate::value::name!("__name__")).into();
+        let module = self.frame().function().globals.get_str(crate::value::name!("__name__")).into();
         self.new_record(Type::TypeAlias, [parts[0].clone(), parts[2].clone(), Value::Null, parameters, module])
     }
 }

@@ -18,7 +18,7 @@ pub(super) struct EngineHost<'a> {
 fn literal(literal: &Literal) -> Value {
     match literal {
         Literal::None => Value::None,
-        Literal::Bool(flag) => Value::Bool(*flag),
+        Literal::Bool(flag) => Value::from(*flag),
         Literal::Int(number) => Value::Int(*number),
         Literal::Str(text) => Value::str(&**text),
         Literal::List(items) => Value::list(items.iter().map(self::literal).collect::<Vec<_>>()),
@@ -58,8 +58,8 @@ impl EngineHost<'_> {
             }
             Action::SetTrace => set(vm, "f_trace", self.tracer.clone())?,
             Action::DropTrace => set(vm, "f_trace", Value::None)?,
-            Action::TraceLines { value } => set(vm, "f_trace_lines", Value::Bool(*value))?,
-            Action::TraceOpcodes { value } => set(vm, "f_trace_opcodes", Value::Bool(*value))?,
+            Action::TraceLines { value } => set(vm, "f_trace_lines", Value::from(*value))?,
+            Action::TraceOpcodes { value } => set(vm, "f_trace_opcodes", Value::from(*value))?,
             Action::Clear => vm.clear_frame(frame)?,
             Action::StopTracing => vm.set_trace(Value::None),
             Action::FastToLocals => vm.fast_to_locals(frame),

@@ -12,8 +12,9 @@ impl Recording {
             Value::Str(text) => writer.str(text),
             Value::Int(number) => writer.int(*number),
             Value::None => writer.none(),
-            Value::Bool(flag) => writer.bool(*flag),
-            Value::Float(number) => writer.float(*number),
+            Value::False => writer.bool(false),
+ Value::True => writer.bool(true),
+            Value::Float(number) => writer.float(number.get()),
             Value::BigInt(number) => {
                 let magnitude = number.iter_u64_digits().next().unwrap_or_default();
                 writer.big_int(number.bits(), if **number < 0.into() { magnitude.wrapping_neg() } else { magnitude });
