@@ -1,0 +1,37 @@
+# `make PYTHON=/path/to/python3.14` picks the CPython to embed. Otherwise one is found or installed.
+PYTHON ?= $(PYO3_PYTHON)
+unexport PYO3_PYTHON
+
+FRAMEDIFF := target/release/framediff
+LINTERS := .tools/linters
+EMBEDDED = $$(sed -n 's/^PYO3_PYTHON = "\(.*\)"$$/\1/p' .cargo/config.toml)
+
+.PHONY: build conformance test lint python clean
+
+build: python
+	cargo build --release --locked --package framediff
+
+conformance: build
+	$(FRAMEDIFF) check
+	$(FRAMEDIFF) fuzz --seed 1 --time 20s
+
+test: lint
+	cargo test --locked --workspace
+
+lint: python $(LINTERS)/bin/mypy
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	$(LINTERS)/bin/ruff check
+	$(LINTERS)/bin/ruff format --check
+	$(LINTERS)/bin/mypy
+
+python:
+	@scripts/setup-python "$(PYTHON)"
+
+$(LINTERS)/bin/mypy: | python
+	"$(EMBEDDED)" -m venv --clear $(LINTERS)
+	$(LINTERS)/bin/python -m pip install --quiet --disable-pip-version-check ruff==0.16.9 mypy==1.20.0
+
+clean:
+	cargo clean
+	rm -rf .tools .cargo/config.toml

@@ -1,0 +1,164 @@
+//! The harness can fail: subjects that are wrong on purpose are caught, each with the right aspect.
+
+use std::collections::BTreeSet;
+
+use framediff::compare::{Comparer, Setup, Verdict};
+use framediff::diff::{Aspect, Divergence, Rules};
+use framediff::generate::entropy;
+use framediff::subjects::{Side, embedded};
+use framediff_protocol::{Action, Case, Executable, Halt, Literal, Mode, Subject, Trace};
+use framediff_reference::Reference;
+
+/// CPython, but for a fault in what it does or in what it reports.
+struct Wrong {
+    cpython: Reference,
+    bend_action: fn(&mut Action),
+    bend_record: fn(&str) -> String,
+}
+
+impl Subject for Wrong {
+    fn version(&self) -> String {
+        "wrong".into()
+    }
+
+    fn load(&mut self, executable: Executable<'_>) -> Result<(), Halt> {
+        self.cpython.load(executable)
+    }
+
+    fn run(&mut self, mode: Mode<'_>, trace: &mut Trace) -> Result<(), Halt> {
+        if let Mode::Traced(script) = mode {
+            let mut script = script.clone();
+            script.steps.iter_mut().for_each(|step| (self.bend_action)(&mut step.action));
+            self.cpython.run(Mode::Traced(&script), trace)?;
+        } else {
+            self.cpython.run(mode, trace)?;
+        }
+        *trace = Trace::from_text(trace.text().split_inclusive('\n').map(self.bend_record).collect()).unwrap();
+        Ok(())
+    }
+}
+
+fn comparer(rules: Rules, bend_action: fn(&mut Action), bend_record: fn(&str) -> String) -> Comparer {
+    let setup = Setup { subject: Side::Embedded, rules, ..Setup::default() };
+    Comparer::with_subject(&setup, Box::new(Wrong { cpython: embedded().unwrap(), bend_action, bend_record })).unwrap()
+}
+
+fn acting(bend: fn(&mut Action)) -> Comparer {
+    comparer(Rules::strict(), bend, str::to_owned)
+}
+
+fn reporting(bend: fn(&str) -> String) -> Comparer {
+    comparer(Rules::strict(), |_| (), bend)
+}
+
+fn writes_another_value(action: &mut Action) {
+    if let Action::Write { value, .. } = action {
+        *value = Literal::Int(-77);
+    }
+}
+
+fn refuses_jumps(action: &mut Action) {
+    if let Action::Jump { to } = action {
+        *to = 10_000;
+    }
+}
+
+fn repeats_line_3(record: &str) -> String {
+    record.repeat(if record.starts_with("line\t") && record.split('\t').nth(3) == Some("3") { 2 } else { 1 })
+}
+
+fn confuses_unbound_errors(record: &str) -> String {
+    record.replace("UnboundLocalError(", "NameError(")
+}
+
+const CASE: &str = r#"def f(a):
+    b = 2
+    c = 3
+    try:
+        del a, a
+    except NameError:
+        return b
+print(f(1))
+# /// framediff
+# steps = [
+#   { on = "line", in = "f", line = 2, do = "jump", to = 3 },
+#   { on = "line", in = "f", line = 4, do = "write", key = "b", value = 5 },
+# ]
+# ///
+"#;
+
+fn divergences(mut comparer: Comparer, case: &str) -> Vec<Divergence> {
+    let outcome = comparer.check(&Case::parse(case.as_bytes()).unwrap()).unwrap();
+    assert_eq!(outcome.verdict, if outcome.divergences.is_empty() { Verdict::Agreed } else { Verdict::Diverged });
+    outcome.divergences
+}
+
+fn titles(comparer: Comparer, case: &str) -> Vec<(Aspect, String)> {
+    divergences(comparer, case).iter().map(|divergence| (divergence.aspect, divergence.title())).collect()
+}
+
+#[test]
+fn a_faithful_subject_agrees() {
+    assert_eq!(titles(acting(|_| ()), CASE), []);
+}
+
+#[test]
+fn a_wrong_write_is_a_locals_divergence() {
+    let title = "f_locals has a wrong value for a variable after a write to f_locals";
+    assert_eq!(titles(acting(writes_another_value), CASE), [(Aspect::Locals, title.into())]);
+}
+
+#[test]
+fn a_refused_jump_is_one_jump_divergence_though_its_warning_is_missing_too() {
+    let title = "a jump is refused with ValueError \"line _ comes after the current code block\"";
+    assert_eq!(titles(acting(refuses_jumps), CASE), [(Aspect::Jump, title.into())]);
+}
+
+#[test]
+fn a_wrong_error_type_is_an_unbound_divergence() {
+    let title = "NameError in place of UnboundLocalError";
+    assert_eq!(titles(reporting(confuses_unbound_errors), CASE), [(Aspect::Unbound, title.into())]);
+}
+
+#[test]
+fn an_extra_event_is_a_line_divergence_and_hides_nothing_after_it() {
+    let both = comparer(Rules::strict(), writes_another_value, repeats_line_3);
+    let aspects: Vec<_> =
+        titles(both, &CASE.replace("to = 3", "to = 2")).into_iter().map(|(aspect, _)| aspect).collect();
+    assert_eq!(aspects, [Aspect::Line, Aspect::Locals]);
+}
+
+#[test]
+fn an_id_does_not_depend_on_names_or_lines() {
+    let moved = format!("\n\n{CASE}").replace("line = 4", "line = 6").replace("f(", "g(").replace("\"f\"", "\"g\"");
+    let [here, there] = [CASE, &moved].map(|case| divergences(acting(writes_another_value), case).remove(0));
+    assert_ne!(here.line, there.line);
+    assert_eq!(here.id(), there.id());
+}
+
+#[test]
+fn wording_counts_only_when_asked_for() {
+    let reworded = |record: &str| record.replace("cannot access local", "no such");
+    let lenient = Rules { details: Vec::new(), ..Rules::strict() };
+    assert_eq!(titles(comparer(lenient, |_| (), reworded), CASE), []);
+    assert_eq!(divergences(reporting(reworded), CASE)[0].aspect, Aspect::Unbound);
+}
+
+#[test]
+fn generated_cases_catch_each_wrong_subject() {
+    let subjects = [
+        (Aspect::Locals, acting(writes_another_value)),
+        (Aspect::Line, reporting(repeats_line_3)),
+        (Aspect::Unbound, reporting(confuses_unbound_errors)),
+        // Changing the script could make a hazard that the guard has not seen, so this one only lies.
+        (Aspect::Jump, reporting(|record| record.replace("\tjump\traised\t", "\tjump\tdone\t"))),
+    ];
+    for (aspect, mut comparer) in subjects {
+        let judged = (0..200).flat_map(|index| comparer.fuzz(&entropy(1, index)));
+        let mut seen = BTreeSet::new();
+        let caught = judged
+            .flat_map(|each| each.outcome.divergences)
+            .any(|found| seen.insert(found.aspect) && found.aspect == aspect);
+        assert!(caught, "{aspect} was not caught; only {seen:?}");
+    }
+}
