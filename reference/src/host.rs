@@ -176,7 +176,7 @@ impl<'py> Host for Cpython<'py> {
     fn depends_on_specialisation(&self, frame: &Frame, exception: &Self::Value) -> bool {
         exception.is_exact_instance_of::<pyo3::exceptions::PyStopIteration>()
             && values::traceback(exception).is_none()
-            && specialisation::ends_specialisable_loop(&self.code(frame), self.position(frame).lasti).expect(READABLE)
+            && specialisation::ends_specialisable_loop(&self.code(frame), self.position(frame)).expect(READABLE)
     }
 
     fn perform(&mut self, frame: &Frame, action: &Action) -> Result<Option<Self::Value>, Failure<Self::Value>> {

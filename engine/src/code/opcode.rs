@@ -205,8 +205,13 @@ impl Opcode {
 
     /// Whether the argument counts code units forward from the next instruction.
     pub const fn jumps_forward(self) -> bool {
+        self.is_conditional_jump() || matches!(self, Opcode::JumpForward | Opcode::ForIter | Opcode::Send)
+    }
+
+    /// Whether it pops a value and jumps or not by that.
+    pub const fn is_conditional_jump(self) -> bool {
         use Opcode::*;
-        matches!(self, JumpForward | ForIter | Send | PopJumpIfFalse | PopJumpIfTrue | PopJumpIfNone | PopJumpIfNotNone)
+        matches!(self, PopJumpIfFalse | PopJumpIfTrue | PopJumpIfNone | PopJumpIfNotNone)
     }
 
     /// Whether the argument counts code units back from the next instruction.

@@ -186,7 +186,7 @@ impl Verifier<'_> {
             let sound = handler.start >= body
                 && self.index_of(handler.start).is_some()
                 && (handler.end as usize == code.bytecode.len() || self.index_of(handler.end).is_some())
-                && self.entry_point(handler.target, body).is_some();
+                && self.entry_point(handler.target, body).is_some_and(|opcode| opcode != Opcode::EndFor);
             ensure(sound, handler.start, Flaw::BadExceptionTable)
         })
     }
@@ -195,12 +195,12 @@ impl Verifier<'_> {
         self.instructions.binary_search_by_key(&offset, |instruction| instruction.offset).ok()
     }
 
-    /// The instructions from `offset` on, if control may enter there. Such a place gets line instrumentation, which
+    /// The opcode at `offset`, if control may enter there. Such a place gets line instrumentation, which
     /// must not hide a `RESUME`.
-    fn entry_point(&self, offset: u32, body: u32) -> Option<&[Instruction]> {
+    fn entry_point(&self, offset: u32, body: u32) -> Option<Opcode> {
         let (before, from) = self.instructions.split_at(self.index_of(offset).filter(|_| offset > body)?);
         let is_prefixed = before.last().is_some_and(|previous| previous.opcode == Opcode::ExtendedArg);
-        (!is_prefixed && from[0].opcode != Opcode::Resume).then_some(from)
+        (!is_prefixed && from[0].opcode != Opcode::Resume).then_some(from[0].opcode)
     }
 
     fn check_instruction(&self, index: usize, body: u32) -> Checked {
@@ -208,14 +208,14 @@ impl Verifier<'_> {
         let Instruction { offset, opcode, .. } = instruction;
         ensure(self.opcode_is_allowed(index, body), offset, Flaw::BadOpcode)?;
         ensure(argument_is_valid(self.code, instruction), offset, Flaw::BadArgument)?;
-        let landing: &[Opcode] = match opcode {
-            Opcode::ForIter => &[Opcode::EndFor, Opcode::PopIter],
-            Opcode::Send => &[Opcode::EndSend],
-            _ if opcode.jumps_forward() || opcode.jumps_backward() => &[],
-            _ => return Ok(()),
-        };
-        let found = instruction.jump_target().and_then(|target| self.entry_point(target, body));
-        let lands_well = found.is_some_and(|found| found.iter().map(|i| &i.opcode).take(landing.len()).eq(landing));
+        if !opcode.jumps_forward() && !opcode.jumps_backward() {
+            return Ok(());
+        }
+        let landing = instruction.jump_target().and_then(|target| self.entry_point(target, body));
+        let lands_well = landing.is_some_and(|landing| match opcode {
+            Opcode::Send => landing == Opcode::EndSend,
+            _ => (opcode == Opcode::ForIter) == (landing == Opcode::EndFor),
+        });
         ensure(lands_well, offset, Flaw::BadJump)
     }
 
@@ -228,6 +228,7 @@ impl Verifier<'_> {
             CopyFreeVars | ReturnGenerator => instruction.offset < body,
             YieldValue => self.code.is_resumable() && next == Some(Resume),
             EndSend => next != Some(Resume),
+            EndFor => next == Some(PopIter) && !self.instructions[index - 1].opcode.falls_through(),
             ExtendedArg => {
                 // Generators and the line instrumentation find some instructions by their distance from others.
                 let prefixed = later.iter().take(MAX_PREFIXES).find(|later| later.opcode != ExtendedArg);

@@ -103,6 +103,10 @@ pub(super) fn run<const TRACED: bool>(
         next += 1;
         let mut must_pause = false;
         match op.opcode {
+            // A conditional jump steps over it unless it is instrumented, so its line does not count as run.
+            Opcode::NotTaken if TRACED && !single_step && !op.is_line_point && previous + 1 == at => {
+                at = if ops[previous].opcode.is_conditional_jump() { previous } else { at };
+            }
             Opcode::Nop | Opcode::NotTaken | Opcode::ExtendedArg => {}
             Opcode::Resume if !TRACED => {}
 

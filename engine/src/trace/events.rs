@@ -46,6 +46,13 @@ impl Vm {
         let (code, previous, index) = (&frame.code, frame.at, frame.next);
         let op = code.ops[index];
         if index < code.first_traceable || matches!(op.opcode, Opcode::Resume | Opcode::EndFor) && !op.is_line_point {
+            // Only a jump gets to an `END_FOR`, which then reports the end of a generator that has not ended.
+            if op.opcode == Opcode::EndFor
+                && frame.peek(1).builtin_type() == Type::Generator
+                && self.tracing.is_tracing()
+            {
+                self.trace_stop_iteration(self.frame().peek(0).clone())?;
+            }
             return Ok(None);
         }
         let starts_line = op.is_line_point

@@ -11,12 +11,13 @@ use crate::value::Value;
 use crate::{Code, Vm};
 
 impl Code {
-    /// Whether the instruction at a byte offset is a `FOR_ITER` that no backward jump lands on.
+    /// Whether the instruction at a byte offset is a `FOR_ITER` that has no line or that no backward jump lands on.
     /// What a tracer is told when a generator ends such a loop depends on how often CPython has run it.
     pub fn is_specialisable_loop(&self, offset: u32) -> bool {
         let index = self.index_at(offset);
         self.ops[index].opcode == Opcode::ForIter
-            && !self.ops.iter().any(|op| op.opcode.jumps_backward() && op.arg as usize == index)
+            && (self.places[index].line.is_none()
+                || !self.ops.iter().any(|op| op.opcode.jumps_backward() && op.arg as usize == index))
     }
 }
 

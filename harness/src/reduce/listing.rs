@@ -88,7 +88,7 @@ fn replacements(section: &Section) -> Vec<Change> {
         if depth == 0 && start >= section.body_start() && start + 2 < section.items.len() {
             changes.push(Change::Replace(start..start + 1, vec![none(), Item::plain(Opcode::ReturnValue, 0)]));
         }
-        if op.opcode.jumps_forward() && op.opcode.stack_effect(0) == -1 {
+        if op.opcode.is_conditional_jump() {
             changes.push(Change::Replace(start..start + 1, vec![Item::plain(Opcode::PopTop, 0)]));
             let jump = Item::Op(Op::new(Opcode::JumpForward, op.operand.clone()));
             changes.push(Change::Replace(start..start + 1, vec![Item::plain(Opcode::PopTop, 0), jump]));

@@ -57,6 +57,10 @@ impl Step<'_> {
             MatchClass => self.transform(&[Value, Value, Tuple], &[Value]),
             YieldValue if arg == 1 => self.send(),
             Send => self.send(),
+            EndFor => {
+                self.take(Value);
+                self.expect(0, Value);
+            }
             GetYieldFromIter => self.pass_on(Value),
             EndSend => {
                 let value = self.take(Value);
