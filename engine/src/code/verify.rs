@@ -224,7 +224,7 @@ impl Verifier<'_> {
         let (instruction, later) = (self.instructions[index], &self.instructions[index + 1..]);
         let next = later.first().map(|next| next.opcode);
         match instruction.opcode {
-            Cache | Reserved | InterpreterExit | ExitInitCheck => false,
+            Cache | Reserved | InterpreterExit => false,
             CopyFreeVars | ReturnGenerator => instruction.offset < body,
             YieldValue => self.code.is_resumable() && next == Some(Resume),
             EndSend => next != Some(Resume),
