@@ -2,8 +2,8 @@
 code 0 "<module>"
     RESUME 0 @0
     LOAD_CONST null @1
+    LOAD_CONST null @1
     END_FOR @1
-    LOAD_CONST null @2
     EXIT_INIT_CHECK @2
     LOAD_SMALL_INT 1 @3
     EXIT_INIT_CHECK @3

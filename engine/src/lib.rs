@@ -73,5 +73,6 @@ pub use error::{Error, Halt, PyResult};
 pub use frame::{FrameObject, FrameState};
 pub use generator::Generator;
 pub use interpreter::Code;
+pub use trace::Observer;
 pub use types::Type;
 pub use vm::{Limits, Vm};

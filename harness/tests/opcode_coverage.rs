@@ -7,7 +7,7 @@ use std::rc::Rc;
 use framediff::compare::{Comparer, Setup, Verdict};
 use framediff::corpus;
 use framediff::subjects::engine::Engine;
-use framediff_engine::code::{Instruction, Opcode};
+use framediff_engine::code::Opcode;
 
 /// An opcode, and for the two intrinsic calls which function.
 fn kind(opcode: Opcode, arg: u32) -> (&'static str, u32) {
@@ -19,7 +19,7 @@ fn the_corpus_executes_every_opcode_and_intrinsic_with_agreement() {
     let executed = Rc::new(RefCell::new(Vec::new()));
     let noted = executed.clone();
     let mut engine = Engine::new(Rc::new(framediff::subjects::embedded().unwrap()));
-    engine.observe_instructions(move |Instruction { opcode, arg, .. }| noted.borrow_mut().push(kind(opcode, arg)));
+    engine.observe_instructions(Rc::new(move |opcode, arg| noted.borrow_mut().push(kind(opcode, arg))));
     let mut comparer = Comparer::with_subject(&Setup::default(), Box::new(engine)).unwrap();
 
     let mut agreed = BTreeSet::new();
@@ -32,7 +32,9 @@ fn the_corpus_executes_every_opcode_and_intrinsic_with_agreement() {
     let executable: Vec<_> = Opcode::ALL.iter().filter(|opcode| !never_in_bytecode.contains(&opcode.name())).collect();
     assert_eq!(executable.len(), 118);
     let wanted: BTreeSet<_> = (executable.into_iter())
-        .flat_map(|&opcode| (1..=if opcode == Opcode::CallIntrinsic2 { 5 } else { 11 }).map(move |arg| kind(opcode, arg)))
+        .flat_map(|&opcode| {
+            (1..=if opcode == Opcode::CallIntrinsic2 { 5 } else { 11 }).map(move |arg| kind(opcode, arg))
+        })
         .collect();
     assert_eq!(wanted.len(), 116 + 11 + 5);
     assert_eq!(wanted.difference(&agreed).collect::<Vec<_>>(), [&("", 0); 0]);

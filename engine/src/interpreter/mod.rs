@@ -155,11 +155,15 @@ impl Vm {
 
     #[inline(never)]
     fn step_traced(&mut self) -> PyResult<Flow> {
-        match self.trace_instruction()? {
-            Some(diverted) => Ok(diverted),
-            None if self.has_opcode_events() => self.step(Tracing::Opcodes),
-            None => self.step(Tracing::Lines),
+        if let Some(diverted) = self.trace_instruction()? {
+            return Ok(diverted);
         }
+        if let Some(observer) = &self.tracing.observer {
+            let op = self.frame().code.ops[self.frame().next];
+            observer(op.opcode, op.arg);
+        }
+        let is_stepping = self.tracing.observer.is_some() || self.has_opcode_events();
+        self.step(if is_stepping { Tracing::Opcodes } else { Tracing::Lines })
     }
 
     /// Runs at least one instruction.

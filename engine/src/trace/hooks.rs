@@ -49,6 +49,13 @@ impl Vm {
         self.hooks_changed();
     }
 
+    /// Has `observer` told of every instruction before it runs, except inside a trace or profile function.
+    /// Unlike opcode events, this skips nothing, and the program cannot tell.
+    pub fn observe_instructions(&mut self, observer: super::Observer) {
+        self.tracing.observer = Some(observer);
+        self.tracing.refresh();
+    }
+
     fn hooks_changed(&mut self) {
         self.tracing.refresh();
         if self.tracing.has_both_hooks() {

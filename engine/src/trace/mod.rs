@@ -7,11 +7,16 @@ mod opcodes;
 mod specialisation;
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 pub(crate) use line_points::mark_line_points;
 pub(crate) use opcodes::Arming;
 
+use crate::code::Opcode;
 use crate::value::Value;
+
+/// Is given an instruction's opcode and argument. The argument of a jump means nothing.
+pub type Observer = Rc<dyn Fn(Opcode, u32)>;
 
 /// What happened in a frame. Several of these share one name in the tracer's `event` argument, but jumps tell
 /// them apart.
@@ -40,13 +45,15 @@ pub(crate) struct Tracing {
     tracer: Value,
     /// `Null` while there is none.
     profiler: Value,
+    /// Hears of every instruction that is about to run outside a hook.
+    pub observer: Option<Observer>,
     /// The event whose hook is running, and the depth of its frame.
     in_progress: Option<(Event, usize)>,
     /// Whether events are held back, as they are inside a hook.
     is_muted: bool,
     /// How many code objects have opcode events armed. They must be stepped through even with no hook set.
     armed_codes: usize,
-    /// Whether there is a hook or armed code, and events are not held back. The loop asks after every instruction.
+    /// Whether there is a hook, an observer or armed code, and events are not held back. The loop asks after every instruction.
     is_active: bool,
     /// How often each loop that CPython could specialise has been entered, by code address and index.
     loop_entries: HashMap<(usize, usize), u32, foldhash::fast::FixedState>,
@@ -95,6 +102,6 @@ impl Tracing {
     }
 
     fn refresh(&mut self) {
-        self.is_active = (self.has_hook() || self.armed_codes > 0) && !self.is_muted;
+        self.is_active = (self.has_hook() || self.armed_codes > 0 || self.observer.is_some()) && !self.is_muted;
     }
 }

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use framediff_engine::code::marshal;
 use framediff_engine::value::{Args, HostFunction, Value};
-use framediff_engine::{self as engine, Code, FrameObject, Limits, PyResult, Vm};
+use framediff_engine::{self as engine, Code, FrameObject, Limits, Observer, PyResult, Vm};
 use framediff_protocol::{Compiler, EventKind, Executable, Halt, Mode, Player, Reply, Subject, Trace};
 
 use host::EngineHost;
@@ -22,6 +22,7 @@ const CASE_LIMITS: Limits = Limits { fuel: 20_000_000, value_size: 4_000_000 };
 pub struct Engine {
     compiler: Rc<dyn Compiler>,
     code: Option<Rc<Code>>,
+    observer: Option<Observer>,
 }
 
 /// What one run's tracer and environment share.
@@ -37,7 +38,12 @@ struct Recording {
 impl Engine {
     /// The compiler serves the program's `exec`, `eval` and `compile`, and nothing else.
     pub fn new(compiler: Rc<dyn Compiler>) -> Self {
-        Self { compiler, code: None }
+        Self { compiler, code: None, observer: None }
+    }
+
+    /// Has `observer` told of each instruction in the runs that follow.
+    pub fn observe_instructions(&mut self, observer: Observer) {
+        self.observer = Some(observer);
     }
 }
 
@@ -66,6 +72,9 @@ impl Subject for Engine {
         if let Mode::Traced(_) = mode {
             let recording = recording.clone();
             vm.set_trace(HostFunction::wrap(move |vm, tracer, args| recording.trace(vm, tracer, args)));
+        }
+        if let Some(observer) = &self.observer {
+            vm.observe_instructions(observer.clone());
         }
         let globals = vm.main_globals();
         let result = vm.run(code, &globals);

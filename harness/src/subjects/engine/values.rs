@@ -13,7 +13,7 @@ impl Recording {
             Value::Int(number) => writer.int(*number),
             Value::None => writer.none(),
             Value::False => writer.bool(false),
- Value::True => writer.bool(true),
+            Value::True => writer.bool(true),
             Value::Float(number) => writer.float(number.get()),
             Value::BigInt(number) => {
                 let magnitude = number.iter_u64_digits().next().unwrap_or_default();
