@@ -79,12 +79,6 @@ impl FrameObject {
         self.last_caller.replace(caller);
     }
 
-    fn release_own_frame(&self) {
-        if let Home::Own(frame) = &mut *self.home.borrow_mut() {
-            frame.clear();
-        }
-    }
-
     fn release_attachments(&self) {
         heap::release(self.tracer.take());
         heap::release(self.extras.take().into());
@@ -95,8 +89,8 @@ impl FrameObject {
 
 impl Container for FrameObject {
     fn empty(&self) {
-        self.release_own_frame();
         if let Home::Own(frame) = &mut *self.home.borrow_mut() {
+            frame.clear();
             // Whatever was written to the slots after `clear()`.
             heap::release_backwards(&mut frame.values);
         }
@@ -201,11 +195,22 @@ impl Vm {
             _ if frame.extras_in_use.get() > 0 => {
                 Err(self.halt(crate::Halt::Hazard(crate::code::Hazard::ClearDuringLookup)))
             }
-            _ => {
-                frame.release_attachments();
-                frame.release_own_frame();
-                self.settle()
-            }
+            _ => self.clear_finished_frame(frame),
         }
+    }
+
+    /// One slot at a time, since a finaliser can look at the frame.
+    fn clear_finished_frame(&mut self, frame: &FrameObject) -> PyResult<()> {
+        frame.release_attachments();
+        for index in (0..self.with_frame(frame, |frame| frame.top)).rev() {
+            self.settle()?;
+            heap::release(self.with_frame_mut(frame, |frame| std::mem::take(&mut frame.values[index])));
+        }
+        self.settle()?;
+        self.with_frame_mut(frame, |frame| {
+            frame.top = 0;
+            frame.clear();
+        });
+        self.settle()
     }
 }
