@@ -80,17 +80,30 @@ fn init_import_error(vm: &mut Vm, args: Args<'_>) -> PyResult {
     Ok(Value::None)
 }
 
+/// What an `errno` means on this platform.
+fn os_error_type(errno: i64) -> Type {
+    match errno.try_into().unwrap_or_default() {
+        libc::EPERM | libc::EACCES => Type::PermissionError,
+        libc::ENOENT => Type::FileNotFoundError,
+        libc::EEXIST => Type::FileExistsError,
+        libc::ENOTDIR => Type::NotADirectoryError,
+        libc::EISDIR => Type::IsADirectoryError,
+        libc::ESRCH => Type::ProcessLookupError,
+        libc::ECHILD => Type::ChildProcessError,
+        libc::EINTR => Type::InterruptedError,
+        libc::EAGAIN | libc::EALREADY | libc::EINPROGRESS => Type::BlockingIOError,
+        libc::ETIMEDOUT => Type::TimeoutError,
+        libc::EPIPE | libc::ESHUTDOWN => Type::BrokenPipeError,
+        libc::ECONNABORTED => Type::ConnectionAbortedError,
+        libc::ECONNREFUSED => Type::ConnectionRefusedError,
+        libc::ECONNRESET => Type::ConnectionResetError,
+        _ => Type::OSError,
+    }
+}
+
 fn construct_os_error(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let builtin = match &args[1..] {
-        [Value::Int(errno), _, ..] if args.class().is(Type::OSError) => match errno {
-            1 | 13 => Type::PermissionError,
-            2 => Type::FileNotFoundError,
-            17 => Type::FileExistsError,
-            20 => Type::NotADirectoryError,
-            21 => Type::IsADirectoryError,
-            ..=0 | 5..=9 | 22..=31 => Type::OSError,
-            _ => return unsupported!(vm, "OSError with errno {errno}, whose meaning varies by platform"),
-        },
+        &[Value::Int(errno), _, ..] if args.class().is(Type::OSError) => os_error_type(errno),
         _ => return Ok(Instance::new(args.class(), [Value::tuple(&args[1..])]).into()),
     };
     Ok(vm.new_exception(builtin, &args[1..]).into())

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::error::{raise, unsupported};
 use crate::frame::FrameObject;
 use crate::types::{Builtins, Type};
-use crate::value::{Args, Instance, Value};
+use crate::value::{Args, Arity, Instance, Value};
 use crate::{PyResult, Vm};
 
 const NEXT: usize = 0;
@@ -17,6 +17,9 @@ pub(super) fn register(builtins: &Builtins) {
     builtins
         .define(Type::Traceback)
         .constructor(construct)
+        .method("__dir__", Arity::Zero, |_, _| {
+            Ok(Value::list(["tb_frame", "tb_next", "tb_lasti", "tb_lineno"].map(Value::str)))
+        })
         .field("tb_frame", FRAME)
         .field("tb_lasti", OFFSET)
         .getter("tb_lineno", |_, this| Ok(this.field(LINE)))
@@ -61,7 +64,19 @@ fn construct(vm: &mut Vm, args: Args<'_>) -> PyResult {
             }
             Ok(vm.new_record(Type::Traceback, fields))
         }
-        _ => unsupported!(vm, "wrong arguments to the traceback type"),
+        [_, frame, ..] if frame.builtin_type() != Type::Frame => {
+            raise!(
+                vm,
+                TypeError,
+                "traceback() argument 'tb_frame' must be frame, not {}",
+                vm.argument_type_name(&frame)
+            )
+        }
+        [.., offset, line] => {
+            vm.index(&offset)?;
+            vm.index(&line)?;
+            unsupported!(vm, "a traceback with a negative or huge position")
+        }
     }
 }
 

@@ -111,8 +111,9 @@ fn is_mergeable(value: &Value) -> bool {
     matches!(value.builtin_type(), Type::Dict | Type::FrameLocalsProxy)
 }
 
+/// CPython checks only the right operand.
 fn union(vm: &mut Vm, left: &Value, right: &Value) -> PyResult {
-    if !is_mergeable(left) || !is_mergeable(right) {
+    if !is_mergeable(right) {
         return Ok(Value::NotImplemented);
     }
     let result = Dict::new();

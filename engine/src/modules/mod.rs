@@ -25,6 +25,8 @@ pub(crate) struct Modules {
     shown_warnings: warnings::Shown,
     /// `typing.Generic`, once a generic class has needed it.
     generic_class: Option<Rc<Class>>,
+    /// `typing.NoDefault`, or `Null` until needed.
+    no_default: Value,
 }
 
 impl Modules {

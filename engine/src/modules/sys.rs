@@ -8,6 +8,15 @@ use crate::value::{Args, Arity, Str, Value, name};
 use crate::{PyResult, Vm};
 
 pub(super) fn register(builtins: &Builtins) {
+    builtins.define_module("builtins").function("breakpoint", Arity::Any, |vm, args| {
+        match vm.import("sys")?.record().dict().get_str(name!("breakpointhook")) {
+            Some(hook) => vm.call_with(&hook, args),
+            None => raise!(vm, RuntimeError, "lost sys.breakpointhook"),
+        }
+    });
+    for hook in ["breakpointhook", "excepthook"] {
+        builtins.define_module("sys").function(hook, Arity::Any, |vm, _| unsupported!(vm, "the default hooks of sys"));
+    }
     builtins
         .define_module("sys")
         .value("maxsize", i64::MAX.into())
@@ -24,6 +33,7 @@ pub(super) fn register(builtins: &Builtins) {
         .function("gettrace", Arity::Zero, |vm, _| Ok(vm.tracer()))
         .function("getprofile", Arity::Zero, |vm, _| Ok(vm.profiler()))
         .function("call_tracing", Arity::Between(2, 2), call_tracing)
+        .function("is_finalizing", Arity::Zero, |_, _| Ok(false.into()))
         .function("exception", Arity::Zero, |vm, _| Ok(vm.handled_exception().into()))
         .function("exc_info", Arity::Zero, |vm, _| {
             Ok(Value::tuple(
@@ -51,6 +61,10 @@ pub(super) fn register(builtins: &Builtins) {
             }
             None => unsupported!(vm, "sys.unraisablehook with a made-up argument"),
         });
+    let sys = builtins.module_template("sys").expect("a builtin module");
+    for hook in ["breakpointhook", "excepthook", "displayhook", "unraisablehook"] {
+        sys.set_str(&Str::intern(&format!("__{hook}__")), sys.get_str(&Str::intern(hook)).unwrap_or_default());
+    }
     // `err_msg` and `object` stay missing: the first shows an address.
     builtins.define(Type::UnraisableHookArgs).field("exc_type", 0).field("exc_value", 1).field("exc_traceback", 2);
 }

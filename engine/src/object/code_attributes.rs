@@ -94,7 +94,7 @@ fn compare(vm: &mut Vm, args: Args<'_>, wants_equal: bool) -> PyResult {
     unsupported!(vm, "comparing distinct code objects with the same instructions")
 }
 
-/// Only names and the first line can be replaced: anything else could make code that is unsafe to run.
+/// Only names, the first line and the two tables can be replaced, and only if the verifier passes the result.
 fn replace(vm: &mut Vm, args: Args<'_>) -> PyResult {
     if args.len() > 1 {
         return raise!(vm, TypeError, "replace() takes no positional arguments");
@@ -109,9 +109,13 @@ fn replace(vm: &mut Vm, args: Args<'_>) -> PyResult {
             ("co_qualname", Value::Str(text)) => copy.qualname = text.to_string(),
             ("co_filename", Value::Str(text)) => copy.filename = text.to_string(),
             ("co_firstlineno", &Value::Int(line @ 0..=0xFF_FFFF)) => copy.first_line = line as i32,
-            ("co_linetable", Value::Bytes(table)) if table.is_empty() => copy.line_table.clear(),
+            ("co_linetable", Value::Bytes(table)) => copy.line_table = table.to_vec(),
+            ("co_exceptiontable", Value::Bytes(table)) => copy.exception_table = table.to_vec(),
             _ => return unsupported!(vm, "code.replace() with this {name}"),
         }
+    }
+    if let Err(flaw) = copy.verify() {
+        return unsupported!(vm, "code.replace() that makes unsafe code ({flaw})");
     }
     Ok(code(&args[0]).with_object(copy).into())
 }

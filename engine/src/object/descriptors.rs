@@ -13,7 +13,7 @@ const NAME: usize = 4;
 /// Whether the docstring came from the getter, and so goes when that is replaced.
 const HAS_GETTER_DOC: usize = 5;
 /// The one field of a `classmethod` or `staticmethod`.
-const WRAPPED: usize = 0;
+pub(super) const WRAPPED: usize = 0;
 
 pub(super) fn register(builtins: &Builtins) {
     let construct: crate::value::NativeFn = |_, args| Ok(Instance::new(args.class(), []).into());

@@ -260,6 +260,9 @@ fn construct_function(vm: &mut Vm, args: Args<'_>) -> PyResult {
         {
             vm.new_function(code, globals)?
         }
+        (Value::Code(code), Value::Dict(_)) if !fits_closure(&code, &closure) && is_optional(&name, Type::Str) => {
+            return refuse_closure(vm, &code, &closure);
+        }
         _ => return unsupported!(vm, "wrong arguments to the function type"),
     };
     use FunctionAttribute::{Closure, Defaults, KeywordDefaults, Name};
@@ -271,6 +274,19 @@ fn construct_function(vm: &mut Vm, args: Args<'_>) -> PyResult {
         }
     }
     Ok(function.into())
+}
+
+fn refuse_closure(vm: &mut Vm, code: &Code, closure: &Value) -> PyResult {
+    let cells = match closure {
+        Value::Tuple(cells) => cells,
+        Value::None => return raise!(vm, TypeError, "arg 5 (closure) must be tuple"),
+        _ => return raise!(vm, TypeError, "arg 5 (closure) must be None or tuple"),
+    };
+    let needed = free_variable_count(code);
+    match cells.iter().find(|cell| !matches!(cell, Value::Cell(_))).filter(|_| cells.len() == needed) {
+        Some(other) => raise!(vm, TypeError, "arg 5 (closure) expected cell, found {}", vm.type_name(other)),
+        None => raise!(vm, ValueError, "{} requires closure of length {needed}, not {}", code.name, cells.len()),
+    }
 }
 
 fn construct_method(vm: &mut Vm, args: Args<'_>) -> PyResult {

@@ -1,6 +1,7 @@
 //! The object model: attributes, calls, classes, and the builtin types that make them up.
 
 mod access;
+mod annotations;
 mod base_object;
 mod call;
 mod class_attributes;
@@ -23,6 +24,7 @@ pub(crate) use parameters::closest_name;
 use crate::types::Builtins;
 
 pub(crate) fn register(builtins: &Builtins) {
+    annotations::register(builtins);
     base_object::register(builtins);
     class_attributes::register(builtins);
     class_statement::register(builtins);

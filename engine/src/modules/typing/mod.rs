@@ -38,13 +38,29 @@ pub(super) fn register(builtins: &Builtins) {
     for builtin in [Type::TypeVar, Type::ParamSpec, Type::TypeVarTuple] {
         builtins
             .define(builtin)
-            .getter("__default__", |vm, this| match DEFAULT.get(vm, this)? {
-                Some(default) => Ok(default),
-                None => crate::error::unsupported!(vm, "typing.NoDefault"),
-            })
+            .getter("__default__", |vm, this| Ok(DEFAULT.get(vm, this)?.unwrap_or_else(|| vm.no_default())))
             .method("has_default", Arity::Zero, |_, args| Ok((!args[0].field(DEFAULT.evaluator).is_null()).into()))
             .field("evaluate_default", DEFAULT.evaluator);
     }
+    for builtin in [Type::TypeVar, Type::ParamSpec] {
+        builtins
+            .define(builtin)
+            .member("__covariant__", |_, _| Ok(false.into()))
+            .member("__contravariant__", |_, _| Ok(false.into()))
+            .member("__infer_variance__", |_, _| Ok(true.into()));
+    }
+    builtins
+        .define(Type::ParamSpec)
+        .field("__bound__", BOUND.result)
+        .getter("args", |vm, this| Ok(vm.new_record(Type::ParamSpecArgs, [this.clone()])))
+        .getter("kwargs", |vm, this| Ok(vm.new_record(Type::ParamSpecKwargs, [this.clone()])));
+    for part in [Type::ParamSpecArgs, Type::ParamSpecKwargs] {
+        builtins.define(part).field("__origin__", 0).slot("__repr__", Arity::Zero, |vm, args| {
+            let part = if args[0].builtin_type() == Type::ParamSpecArgs { "args" } else { "kwargs" };
+            Ok(Value::str(format!("{}.{part}", vm.repr(&args[0].field(0))?)))
+        });
+    }
+    builtins.define(Type::NoDefault).slot("__repr__", Arity::Zero, |_, _| Ok(Value::str("typing.NoDefault")));
     builtins
         .define(Type::TypeVar)
         .getter("__bound__", |vm, this| Ok(BOUND.get(vm, this)?.into()))
@@ -76,6 +92,13 @@ impl Lazy {
 }
 
 impl Vm {
+    fn no_default(&mut self) -> Value {
+        if self.modules.no_default.is_null() {
+            self.modules.no_default = self.new_record(Type::NoDefault, []);
+        }
+        self.modules.no_default.clone()
+    }
+
     /// From the name, the type parameters or `None`, and the function that computes the value.
     pub(crate) fn new_type_alias(&mut self, parts: &[Value]) -> Value {
         let parameters = if parts[1].is_none() { Value::tuple([]) } else { parts[1].clone() };
