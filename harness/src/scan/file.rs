@@ -165,3 +165,42 @@ pub(super) fn divergence(
         ..Divergence::without_place(aspect, difference.into(), reference, subject)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use framediff_engine::code::{Opcode, SlotKind};
+
+    use super::*;
+
+    const SOURCE: &str = "try:\n    [x for x in ()]\nfinally:\n    for y in ():\n        pass\n";
+
+    /// The differences found when the engine's copy of the code is not what CPython has.
+    fn differences(misread: impl Fn(&mut CodeObject)) -> Vec<String> {
+        let reference = Reference::new().unwrap();
+        let data = compile(&reference, &Program::Source(SOURCE.into())).unwrap();
+        let mut code = (*marshal::load(&data).unwrap()).clone();
+        misread(&mut code);
+        let scanned = reference.inspect(&data, |loaded| compare(&code, Tour::plan(&code, true), &loaded[0])).unwrap();
+        scanned.outcome.divergences.into_iter().map(|found| format!("{}: {}", found.aspect, found.difference)).collect()
+    }
+
+    #[test]
+    fn a_misreading_of_any_part_is_found() {
+        let lose_iterator = |code: &mut CodeObject| {
+            let loop_start = code.instructions().filter(|it| it.opcode == Opcode::ForIter).nth(1).unwrap();
+            code.bytecode[loop_start.offset as usize - 2] = Opcode::Nop as u8;
+        };
+        let misreadings: [(&dyn Fn(&mut CodeObject), &str); 5] = [
+            (&|code| code.first_line += 1, "line: co_lines() differs"),
+            (&|code| code.first_line += 1, "jump: a jump lands elsewhere"),
+            (&|code| code.exception_table.clear(), "exception: the exception table differs"),
+            (&|code| code.slots[0].kind |= SlotKind::CELL, "locals: the kinds of slots differ"),
+            (&lose_iterator, "jump: a jump is refused for another reason"),
+        ];
+        assert_eq!(differences(|_| ()), [""; 0]);
+        for (misread, expected) in misreadings {
+            let found = differences(misread);
+            assert!(found.iter().any(|difference| difference == expected), "no {expected:?} in {found:?}");
+        }
+    }
+}

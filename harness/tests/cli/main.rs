@@ -2,7 +2,9 @@
 
 mod check;
 mod fuzz;
+mod jumps;
 mod run;
+mod scan;
 
 use std::fs;
 use std::path::PathBuf;
