@@ -52,6 +52,7 @@
 //! assert!(matches!(globals.get_str(&Str::new("x")), Some(Value::Int(1))));
 //! ```
 
+mod behaviour;
 pub mod code;
 mod data;
 pub mod environment;
@@ -68,6 +69,7 @@ mod types;
 pub mod value;
 mod vm;
 
+pub use behaviour::{Behaviour, Touch, Touches};
 pub use data::{CompareOp, NativeIterator, Range, Set};
 pub use error::{Error, Halt, PyResult};
 pub use frame::{FrameObject, FrameState};

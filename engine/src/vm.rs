@@ -62,6 +62,7 @@ pub struct Vm {
     /// Whether any class defines `__getattribute__`, `__getattr__`, `__setattr__` or `__delattr__`.
     /// Most runs have none to look for.
     pub(crate) has_access_hooks: bool,
+    pub(crate) touches: Option<crate::Touches>,
     value_size_limit: usize,
     native_depth: u32,
     halt_reason: Option<Halt>,
@@ -90,6 +91,7 @@ impl Vm {
             run_number: RUNS_STARTED.get(),
             repr_stack: Vec::new(),
             has_access_hooks: false,
+            touches: None,
             value_size_limit: limits.value_size,
             native_depth: 0,
             halt_reason: None,

@@ -12,6 +12,7 @@ pub mod diff;
 mod error;
 pub mod generate;
 pub mod listing;
+pub mod properties;
 pub mod reduce;
 pub mod report;
 pub mod scan;

@@ -69,4 +69,9 @@ pub trait Subject {
 
     /// Runs the loaded program once and replaces `trace` with its record, which a halt cuts short.
     fn run(&mut self, mode: Mode<'_>, trace: &mut Trace) -> Result<(), Halt>;
+
+    /// Codes for the frame behaviours that runs have touched since this was last asked. Only the engine can tell.
+    fn take_touches(&mut self) -> Vec<u32> {
+        Vec::new()
+    }
 }

@@ -14,9 +14,11 @@ use crate::{Halt, PyResult, Vm};
 impl Vm {
     /// `frame.f_lineno = line`. A jump that would corrupt CPython halts the run with its hazard.
     pub fn jump(&mut self, frame: &Rc<FrameObject>, line: &Value) -> PyResult<()> {
+        self.note_jump_tried(frame);
         let line = self.check_jump_request(line)?;
         let (code, state) = (self.frame_code(frame), self.frame_state(frame));
         let verdict = code.jumps().verdict(self.frame_offset(frame), line, state == FrameState::Suspended);
+        self.note_jump_verdict(frame, &verdict);
         let jump = verdict.map_err(|refusal| match refusal {
             JumpRefusal::NeverReturns => self.halt(Halt::Hazard(Hazard::DeepHandler)),
             refusal => self.error(Type::ValueError, refusal.to_string()),

@@ -5,6 +5,7 @@ use std::mem::replace;
 use std::rc::Rc;
 
 use super::{Frame, FrameObject};
+use crate::behaviour::Access;
 use crate::code::{CodeFlags, Hazard, SlotKind};
 use crate::error::raise;
 use crate::types::Type;
@@ -145,6 +146,7 @@ impl Vm {
     }
 
     pub(super) fn read_variable(&mut self, frame: &FrameObject, key: &Value) -> PyResult<Option<Value>> {
+        self.note_access(frame, Access::Read, key);
         match self.find_slot(frame, key, |frame, slot| frame.read_variable(slot, |_| ()).is_some())? {
             Some(slot) => Ok(self.with_frame(frame, |frame| frame.read_variable(slot, Value::clone))),
             None => self.with_extras(frame, |vm, extras| vm.dict_get(extras, key)),
@@ -163,6 +165,7 @@ impl Vm {
     }
 
     pub(super) fn write_variable(&mut self, frame: &FrameObject, key: &Value, value: Value) -> PyResult<()> {
+        self.note_access(frame, Access::Write, key);
         let Some(slot) = self.find_writable_slot(frame, key)? else {
             frame.extras.borrow_mut().get_or_insert_with(Dict::new);
             return self.with_extras(frame, |vm, extras| vm.dict_set(extras, key.clone(), value).map(Some)).map(drop);
@@ -184,6 +187,7 @@ impl Vm {
 
     /// Removes an extra name, and gives its value.
     pub(super) fn remove_variable(&mut self, frame: &FrameObject, key: &Value) -> PyResult<Option<Value>> {
+        self.note_access(frame, Access::Removal, key);
         if self.find_writable_slot(frame, key)?.is_some() {
             return raise!(self, ValueError, "cannot remove local variables from FrameLocalsProxy");
         }

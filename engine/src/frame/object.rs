@@ -188,6 +188,7 @@ impl Vm {
 
     /// `frame.clear()`.
     pub fn clear_frame(&mut self, frame: &FrameObject) -> PyResult<()> {
+        self.note_clear(frame);
         match (self.frame_state(frame), self.frame_generator(frame)) {
             (FrameState::Running, _) => raise!(self, RuntimeError, "cannot clear an executing frame"),
             (FrameState::Suspended, _) => raise!(self, RuntimeError, "cannot clear a suspended frame"),

@@ -7,7 +7,7 @@ use super::Event;
 use crate::code::Hazard;
 use crate::frame::{FrameObject, Home};
 use crate::value::{Str, Value, heap, name};
-use crate::{Halt, PyResult, Vm};
+use crate::{Error, Halt, PyResult, Vm};
 
 impl Event {
     fn name(self) -> &'static Rc<Str> {
@@ -144,7 +144,8 @@ impl Vm {
     fn during(&mut self, event: Event, work: impl FnOnce(&mut Self) -> PyResult<()>) -> PyResult<()> {
         let outer_event = self.tracing.in_progress.replace((event, self.frames.len() - 1));
         let was_muted = self.tracing.set_muted(true);
-        let outcome = work(self);
+        self.note_event(event, false);
+        let outcome = work(self).inspect_err(|error| self.note_event(event, matches!(error, Error::Raised(_))));
         let settled = self.settle();
         self.tracing.set_muted(was_muted);
         self.tracing.in_progress = outer_event;

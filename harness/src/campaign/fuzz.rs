@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Ledger, Sighting, Tally};
+use super::guide::Lineage;
+use super::{Context, Guide, Ledger, Sighting, Tally};
 use crate::compare::{Judged, Setup, Verdict, Versions};
-use crate::generate::entropy;
 use crate::worker::Supervisor;
 use crate::{Error, Result};
 
@@ -56,6 +56,8 @@ pub struct Plan {
     pub seed: Option<u64>,
     /// Which part of the seed's programs to run.
     pub shard: Shard,
+    /// Whether to mutate the programs that touch rare behaviours, besides generating fresh ones.
+    pub guided: bool,
     /// Stop after this many cases.
     pub cases: Option<u64>,
     /// Stop after this long.
@@ -68,6 +70,7 @@ pub struct Campaign {
     /// With a program's number, it decides the program.
     pub seed: u64,
     shard: Shard,
+    guided: bool,
     setup: Setup,
     versions: Versions,
     /// Whether it reached its limit, and was not interrupted or killed.
@@ -84,6 +87,8 @@ pub struct Campaign {
     pub ledger: Ledger,
     /// The hazard rules for which CPython has been seen to crash, and need not be again.
     proven_rules: BTreeSet<String>,
+    /// The behaviours touched so far.
+    pub guide: Guide,
 }
 
 impl Campaign {
@@ -113,6 +118,7 @@ impl Campaign {
             // Small enough to be exact as a number in any reader of JSON.
             seed: plan.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32),
             shard: plan.shard,
+            guided: plan.guided,
             setup: context.crew.setup().clone(),
             versions: context.crew.versions().clone(),
             finished: false,
@@ -123,6 +129,7 @@ impl Campaign {
             cases_by_events: BTreeMap::new(),
             ledger: Ledger::default(),
             proven_rules: BTreeSet::new(),
+            guide: Guide::default(),
         })
     }
 
@@ -171,7 +178,7 @@ impl Campaign {
                 *context.crew.versions() != self.versions,
                 format!("{} against {}", self.versions.subject, self.versions.reference),
             ),
-            (*context.crew.setup() != self.setup, "other options".into()),
+            (*context.crew.setup() != self.setup || plan.guided != self.guided, "other options".into()),
         ];
         differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
     }
@@ -183,17 +190,15 @@ impl Campaign {
             (!must_stop()).then(|| self.run_program(supervisor, nth)).transpose()
         })?;
         let (mut sightings, mut room) = (Vec::new(), usize::try_from(room).unwrap_or(usize::MAX));
-        for batch in batches.into_iter().map_while(|batch| batch) {
-            self.programs += u64::from(room > 0);
-            for Judged { outcome, case } in batch.into_iter().take(room) {
-                room -= 1;
-                match case {
-                    Some(case) if !outcome.divergences.is_empty() => {
-                        sightings.push(Sighting { case, outcome, file: None })
-                    }
-                    _ => self.tally.add(&outcome),
-                }
+        for (lineage, batch, touches) in batches.into_iter().map_while(|batch| batch) {
+            if room == 0 {
+                break;
             }
+            self.programs += 1;
+            self.guide.learn(&lineage, &touches);
+            let counted = batch.len().min(room);
+            room -= counted;
+            sightings.extend(batch.into_iter().take(counted).filter_map(|it| Sighting::or_count(it, &mut self.tally)));
         }
         self.tally.worker_deaths += context.crew.take_deaths();
         self.ledger.settle(context, &mut sightings, &mut self.tally)?;
@@ -207,8 +212,10 @@ impl Campaign {
         Ok(())
     }
 
-    fn run_program(&self, supervisor: &mut Supervisor, nth: u64) -> Result<Vec<Judged>> {
-        let mut batch = supervisor.fuzz(&entropy(self.seed, self.shard.program(nth)))?;
+    fn run_program(&self, supervisor: &mut Supervisor, nth: u64) -> Result<(Lineage, Vec<Judged>, Vec<u32>)> {
+        let number = self.shard.program(nth);
+        let lineage = if self.guided { self.guide.choose(self.seed, number, nth) } else { Lineage::fresh(number) };
+        let (mut batch, touches) = supervisor.fuzz(&lineage.entropy(self.seed))?;
         for Judged { outcome, case } in &mut batch {
             if let (Some(case), Verdict::Hazard { rule, .. }) = (case, &outcome.verdict)
                 && !self.proven_rules.contains(rule)
@@ -216,7 +223,7 @@ impl Campaign {
                 supervisor.provoke(case, outcome)?;
             }
         }
-        Ok(batch)
+        Ok((lineage, batch, touches))
     }
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Context, Tally, distil};
 use crate::Result;
-use crate::compare::Outcome;
+use crate::compare::{Judged, Outcome};
 use crate::diff::{Aspect, Divergence};
 use crate::subjects::Side;
 use crate::worker::Supervisor;
@@ -46,6 +46,19 @@ pub struct Sighting {
     pub outcome: Outcome,
     /// Its file, unless it was generated.
     pub file: Option<String>,
+}
+
+impl Sighting {
+    /// A generated case that has divergences. One that has none is counted in `tally` at once.
+    pub fn or_count(Judged { outcome, case }: Judged, tally: &mut Tally) -> Option<Sighting> {
+        match case {
+            Some(case) if !outcome.divergences.is_empty() => Some(Sighting { case, outcome, file: None }),
+            _ => {
+                tally.add(&outcome);
+                None
+            }
+        }
+    }
 }
 
 /// The findings of a run.

@@ -8,12 +8,14 @@ mod crew;
 mod distil;
 mod folder;
 pub mod fuzz;
+mod guide;
 mod ledger;
 mod tally;
 
 pub use crew::{Crew, Interrupt, cpu_seconds};
 pub use distil::distil;
 pub use folder::{Folder, write_atomically};
+pub use guide::{Guide, Reach};
 pub use ledger::{Finding, Ledger, Sighting};
 pub use tally::Tally;
 

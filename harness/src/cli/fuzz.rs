@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Run only the K-th of N disjoint parts of the seed's programs
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
+    /// Only generate from the seed; do not mutate the programs that touch rare behaviours
+    #[arg(long)]
+    unguided: bool,
     /// Also run the cases that are held back, in throwaway processes, and report CPython's own crashes
     #[arg(long)]
     hazards: bool,
@@ -46,6 +49,7 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
     let plan = Plan {
         seed: arguments.seed,
         shard: arguments.shard.unwrap_or(Shard::WHOLE),
+        guided: !arguments.unguided,
         cases: arguments.cases,
         time: arguments.time.or(arguments.cases.is_none().then_some(DEFAULT_TIME)),
     };
@@ -63,6 +67,9 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
         campaign.elapsed,
     );
     summary.cpu_seconds += campaign.earlier_cpu_seconds;
+    let reach = campaign.guide.reach();
+    summary.remarks.extend(reach.remarks());
+    summary.extra.insert("behaviours".into(), serde_json::json!(reach));
     summary.extra.insert("seed".into(), campaign.seed.into());
     summary.remarks.push(format!("seed        {:>10}", campaign.seed));
     campaign.earlier_cpu_seconds = summary.cpu_seconds;

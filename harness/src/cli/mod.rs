@@ -6,6 +6,7 @@ mod generate;
 mod jumps;
 mod options;
 mod reduce;
+mod replay;
 mod run;
 mod scan;
 
@@ -40,6 +41,7 @@ enum Command {
     Run(run::Arguments),
     Jumps(jumps::Arguments),
     Reduce(reduce::Arguments),
+    Replay(replay::Arguments),
     Generate(generate::Arguments),
     #[command(hide = true)]
     Worker,
@@ -74,6 +76,7 @@ fn dispatch(command: Command, launcher: &Launcher, console: &Console) -> Result<
         Command::Jumps(arguments) => jumps::execute(&arguments, console),
         Command::Run(arguments) => run::execute(&arguments, console),
         Command::Reduce(arguments) => reduce::execute(&arguments, launcher, console),
+        Command::Replay(arguments) => replay::execute(&arguments, launcher, console),
         Command::Generate(arguments) => generate::execute(&arguments, launcher, console),
         Command::Worker => worker::serve().map(|()| 0).map_err(|error| Error::Failure(format!("worker: {error}"))),
     }

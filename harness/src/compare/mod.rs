@@ -145,6 +145,11 @@ impl Comparer {
         Draft::any(entropy, self.features(), &self.compiler)
     }
 
+    /// The frame behaviours that the engine has touched since this was last asked.
+    pub fn take_touches(&mut self) -> Vec<u32> {
+        self.guard.as_mut().unwrap_or(&mut self.subject).subject.take_touches()
+    }
+
     /// Has `listener` told of each stage before it starts.
     pub fn on_stage(&mut self, listener: impl Fn(Stage) + 'static) {
         self.on_stage = Box::new(listener);

@@ -13,11 +13,15 @@
 mod code_objects;
 mod dice;
 mod features;
+mod focus;
 mod grammar;
+mod mutation;
 mod program;
 mod scope;
 mod script;
 mod site;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use framediff_protocol::{Compiler, Program, Script, Trace};
@@ -26,11 +30,13 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use dice::Dice;
 pub use features::Features;
+pub use focus::Focus;
+pub use mutation::mutate;
 
 /// Enough for all but the largest programs, which then finish the shortest way.
-pub const ENTROPY_LEN: usize = 3072;
+const ENTROPY_LEN: usize = 3072;
 /// The first bytes seed the scripts and the rest make the program, so that either can change alone.
-pub const SCRIPT_SEED_LEN: usize = 8;
+const SCRIPT_SEED_LEN: usize = 8;
 
 /// The bytes for program number `index` of a campaign; the same on every machine.
 pub fn entropy(seed: u64, index: u64) -> Vec<u8> {
@@ -47,12 +53,13 @@ pub struct Draft {
     is_listing: bool,
     script_seed: u64,
     features: Features,
+    focus: Focus,
 }
 
 impl Draft {
     /// The program that `bytes` describe, using no more than `features`.
     pub fn new(bytes: &[u8], features: Features) -> Draft {
-        Draft::written_by(bytes, features, false, |rest| program::generate(Dice::new(rest), features))
+        Draft::written_by(bytes, features, false, |rest| program::generate(Dice::new(rest), features, Focus::of(bytes)))
     }
 
     /// The code object that `bytes` describe, as a listing. Half of them start as a program given to `compiler`.
@@ -62,7 +69,7 @@ impl Draft {
 
     /// What a campaign runs: a program or, one time in eight if `features` allow, a code object.
     pub fn any(bytes: &[u8], features: Features, compiler: &dyn Compiler) -> Draft {
-        if features.contains(Features::CODE_OBJECTS) && bytes.last().is_some_and(|byte| byte % 8 == 7) {
+        if features.contains(Features::CODE_OBJECTS) && Focus::of(bytes) == Focus::CodeObject {
             Draft::code_object(bytes, features, compiler)
         } else {
             Draft::new(bytes, features)
@@ -71,7 +78,13 @@ impl Draft {
 
     fn written_by(bytes: &[u8], features: Features, is_listing: bool, write: impl FnOnce(&[u8]) -> String) -> Draft {
         let (seed, rest) = bytes.split_first_chunk().unwrap_or((&[0; SCRIPT_SEED_LEN], &[]));
-        Draft { source: write(rest), is_listing, script_seed: u64::from_le_bytes(*seed), features }
+        Draft {
+            source: write(rest),
+            is_listing,
+            script_seed: u64::from_le_bytes(*seed),
+            features,
+            focus: Focus::of(bytes),
+        }
     }
 
     /// The program's text.
@@ -87,15 +100,15 @@ impl Draft {
 
     /// Scripts aimed at the events of `unscripted`, the program's trace under the empty script.
     pub fn scripts(&self, unscripted: &Trace) -> Vec<Script> {
-        scripts(unscripted, self.script_seed, self.features)
+        scripts(unscripted, self.script_seed, self.features, self.focus)
     }
 }
 
 /// Scripts aimed at the events of any program's trace: about 16, or every jump pair of a small program.
-pub fn scripts(unscripted: &Trace, seed: u64, features: Features) -> Vec<Script> {
+pub fn scripts(unscripted: &Trace, seed: u64, features: Features, focus: Focus) -> Vec<Script> {
     let sites = site::Sites::of(unscripted);
     if sites.all.is_empty() || !features.contains(Features::TRACING) {
         return Vec::new();
     }
-    script::generate(&sites, Dice::new(&entropy(seed, 0)), features)
+    script::generate(&sites, Dice::new(&entropy(seed, 0)), features, focus)
 }

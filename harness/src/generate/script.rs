@@ -4,9 +4,9 @@ use std::num::NonZeroU32;
 
 use framediff_protocol::{Action, EventKind, Literal, Script, Step, Target, Trigger};
 
-use super::Features;
 use super::dice::Dice;
 use super::site::{Site, Sites};
+use super::{Features, Focus};
 
 const SCRIPTS: u32 = 16;
 /// A long run gets fewer scripts, so that no program takes more than about this many events.
@@ -20,28 +20,29 @@ const EXCEPTIONS: [&str; 6] = ["ValueError", "ValueError", "KeyError", "StopIter
 
 type Move = for<'a> fn(&mut Writer<'a>, &'a Site<'a>);
 
-/// Weight, what it needs, and how to write it. Jumps in other frames are hazards when accepted, so they are rare.
-const MOVES: [(usize, Features, Move); 13] = [
-    (130, Features::JUMPS, |writer, site| writer.jump(site)),
-    (16, Features::JUMPS, |writer, site| writer.jump_chain(site)),
-    (14, Features::JUMPS, |writer, site| writer.jump_from_any_event(site)),
-    (2, Features::JUMPS, |writer, site| writer.jump_in_caller(site)),
-    (2, Features::JUMPS, |writer, site| writer.jump_and_raise(site)),
-    (50, Features::empty(), |writer, site| writer.touch_locals(site)),
-    (14, Features::empty(), |writer, site| writer.touch_caller(site)),
-    (26, Features::empty(), |writer, site| writer.keep(site)),
-    (14, Features::empty(), |writer, site| writer.raise(site)),
-    (12, Features::empty(), |writer, site| writer.switch_tracing(site)),
-    (10, Features::BYTECODE, |writer, site| writer.step_opcodes(site)),
-    (10, Features::C_API, |writer, site| writer.call_c_api(site)),
-    (2, Features::empty(), |writer, site| writer.at(site, Target::Current, Action::Clear)),
+/// Weight, what it needs, the focus that it belongs to, and how to write it. Jumps in other frames are hazards when accepted, so they are rare.
+const MOVES: [(usize, Features, Focus, Move); 13] = [
+    (130, Features::JUMPS, Focus::Jump, |writer, site| writer.jump(site)),
+    (16, Features::JUMPS, Focus::Jump, |writer, site| writer.jump_chain(site)),
+    (14, Features::JUMPS, Focus::Jump, |writer, site| writer.jump_from_any_event(site)),
+    (2, Features::JUMPS, Focus::Jump, |writer, site| writer.jump_in_caller(site)),
+    (2, Features::JUMPS, Focus::Jump, |writer, site| writer.jump_and_raise(site)),
+    (50, Features::empty(), Focus::LocalsProxy, |writer, site| writer.touch_locals(site)),
+    (14, Features::empty(), Focus::LocalsProxy, |writer, site| writer.touch_caller(site)),
+    (26, Features::empty(), Focus::LocalsProxy, |writer, site| writer.keep(site)),
+    (14, Features::empty(), Focus::Program, |writer, site| writer.raise(site)),
+    (12, Features::empty(), Focus::Program, |writer, site| writer.switch_tracing(site)),
+    (10, Features::BYTECODE, Focus::Program, |writer, site| writer.step_opcodes(site)),
+    (10, Features::C_API, Focus::LocalsProxy, |writer, site| writer.call_c_api(site)),
+    (2, Features::empty(), Focus::LocalsProxy, |writer, site| writer.at(site, Target::Current, Action::Clear)),
 ];
 
-pub(super) fn generate<'a>(sites: &'a Sites<'a>, dice: Dice<'a>, features: Features) -> Vec<Script> {
+pub(super) fn generate<'a>(sites: &'a Sites<'a>, dice: Dice<'a>, features: Features, focus: Focus) -> Vec<Script> {
     let mut writer = Writer { sites, dice, features, steps: Vec::new() };
+    let focus = if focus == Focus::Jump && !features.contains(Features::JUMPS) { Focus::Program } else { focus };
     let count = (EVENT_BUDGET / sites.events.max(1)).clamp(2, SCRIPTS);
-    let mut scripts: Vec<_> = (0..count).map(|_| writer.script()).collect();
-    if features.contains(Features::JUMPS) && sites.last_line() <= SMALL_PROGRAM {
+    let mut scripts: Vec<_> = (0..count).map(|_| writer.script(focus)).collect();
+    if features.contains(Features::JUMPS) && focus != Focus::LocalsProxy && sites.last_line() <= SMALL_PROGRAM {
         scripts.extend(jump_pairs(sites));
     }
     scripts
@@ -69,12 +70,13 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn script(&mut self) -> Script {
+    fn script(&mut self, focus: Focus) -> Script {
         let features = self.features;
-        let moves = MOVES.iter().filter(|(_, needs, _)| features.contains(*needs));
+        let is_broad = matches!(focus, Focus::Program | Focus::CodeObject);
+        let moves = MOVES.iter().filter(|(_, needs, of, _)| features.contains(*needs) && (is_broad || *of == focus));
         for _ in 0..*self.dice.pick(&[1, 1, 2, 2, 3, 4]) {
             let site = self.site_where(|site| site.callers > 0);
-            if let Some(write) = self.dice.weighted(moves.clone().map(|&(weight, _, write)| (weight, write))) {
+            if let Some(write) = self.dice.weighted(moves.clone().map(|&(weight, _, _, write)| (weight, write))) {
                 write(self, site);
             }
         }

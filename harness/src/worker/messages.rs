@@ -42,8 +42,8 @@ pub enum Answer {
     Checked(Result<Outcome, CaseError>),
     /// The reference lived through a hazard.
     Survived,
-    /// The outcomes of a generated program's cases.
-    Fuzzed(Vec<Judged>),
+    /// The outcomes of a generated program's cases, and the frame behaviours that they touched.
+    Fuzzed(Vec<Judged>, Vec<u32>),
     /// A generated program's cases.
     Cases(Vec<Case>),
     /// What a file showed, or why it holds no code.

@@ -74,7 +74,11 @@ fn work(comparer: &mut Comparer, job: Job, line: &Rc<Line>) -> Answer {
         Job::Provoke(case) => {
             comparer.provoke(&case).map_or_else(|error| Answer::Checked(Err(error)), |()| Answer::Survived)
         }
-        Job::Fuzz(entropy) => Answer::Fuzzed(comparer.fuzz(&entropy)),
+        Job::Fuzz(entropy) => {
+            // What earlier jobs touched is not this program's doing.
+            comparer.take_touches();
+            Answer::Fuzzed(comparer.fuzz(&entropy), comparer.take_touches())
+        }
         Job::Scan(portion) => {
             Answer::Scanned(scan_portion(comparer.embedded(), portion, |stage| _ = line.send(&Answer::Entering(stage))))
         }

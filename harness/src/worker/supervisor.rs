@@ -81,12 +81,15 @@ impl Supervisor {
         Ok(Verdict::Hazard { rule: "nondeterminism".into(), explanation }.into())
     }
 
-    /// Compares the cases that `entropy` describes.
-    pub fn fuzz(&mut self, entropy: &[u8]) -> Result<Vec<Judged>> {
+    /// Compares the cases that `entropy` describes. Also gives what they touched, unless they killed the worker.
+    pub fn fuzz(&mut self, entropy: &[u8]) -> Result<(Vec<Judged>, Vec<u32>)> {
         match self.request(&Job::Fuzz(entropy.to_vec()))? {
-            Ok(Answer::Fuzzed(judged)) => Ok(judged),
+            Ok(Answer::Fuzzed(judged, touches)) => Ok((judged, touches)),
             Ok(other) => Err(unexpected(&other)),
-            Err(_) => self.cases(entropy)?.into_iter().map(|case| self.judge(case)).collect(),
+            Err(_) => {
+                let judged = self.cases(entropy)?.into_iter().map(|case| self.judge(case));
+                Ok((judged.collect::<Result<_>>()?, Vec::new()))
+            }
         }
     }
 

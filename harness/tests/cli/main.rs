@@ -3,6 +3,7 @@
 mod check;
 mod fuzz;
 mod jumps;
+mod reduce;
 mod run;
 mod scan;
 

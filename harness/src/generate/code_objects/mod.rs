@@ -45,8 +45,11 @@ const CHANGES: [(usize, Change); 17] = [
 pub(super) fn generate(bytes: &[u8], features: Features, compiler: &dyn Compiler) -> Listing {
     let (for_changes, rest) = bytes.split_at(CHANGE_BYTES.min(bytes.len() / 2));
     let mut dice = Dice::new(for_changes);
-    let compiled =
-        if dice.chance(50) { compile(&program::generate(Dice::new(rest), features), compiler) } else { None };
+    let compiled = if dice.chance(50) {
+        compile(&program::generate(Dice::new(rest), features, super::Focus::Program), compiler)
+    } else {
+        None
+    };
     let mut listing = compiled.unwrap_or_else(|| scratch::generate(Dice::new(rest)));
     for _ in 0..dice.between(1, 6) {
         change(&mut listing, &mut dice);

@@ -4,11 +4,11 @@ mod definition;
 mod expression;
 mod statement;
 
-use super::Features;
 use super::dice::Dice;
 use super::grammar::{GRAMMAR, Line, Piece, Rule, SectionId, Use};
 use super::scope::{Context, Names, Place, Scope};
 use super::tree::{self, Suite};
+use super::{Features, Focus};
 
 /// How often to draw a rule before settling for a section's first.
 const DRAWS: usize = 8;
@@ -18,8 +18,9 @@ const MAX_OPEN_BLOCKS: usize = 3;
 const SMALL_SHARE: u8 = 3;
 
 /// Writes one program, with a random mix of `allowed`.
-pub(super) fn generate(dice: Dice, allowed: Features) -> String {
+pub(super) fn generate(dice: Dice, allowed: Features, focus: Focus) -> String {
     let mut builder = Builder::new(dice, allowed);
+    builder.features |= allowed & focus.features();
     let small = builder.dice.chance(SMALL_SHARE);
     builder.fuel = if small { 3 } else { builder.dice.between(6, 15) };
     let mut suite = Suite::new();

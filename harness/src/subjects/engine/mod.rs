@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use framediff_engine::code::marshal;
 use framediff_engine::value::{Args, HostFunction, Value};
-use framediff_engine::{self as engine, Code, FrameObject, Limits, Observer, PyResult, Vm};
+use framediff_engine::{self as engine, Code, FrameObject, Limits, Observer, PyResult, Touches, Vm};
 use framediff_protocol::{Compiler, EventKind, Executable, Halt, Mode, Player, Reply, Subject, Trace};
 
 use host::EngineHost;
@@ -20,6 +20,7 @@ const CASE_LIMITS: Limits = Limits { fuel: 20_000_000, value_size: 4_000_000 };
 
 /// Runs cases in the engine.
 pub struct Engine {
+    touches: Touches,
     compiler: Rc<dyn Compiler>,
     code: Option<Rc<Code>>,
     observer: Option<Observer>,
@@ -38,7 +39,7 @@ struct Recording {
 impl Engine {
     /// The compiler serves the program's `exec`, `eval` and `compile`, and nothing else.
     pub fn new(compiler: Rc<dyn Compiler>) -> Self {
-        Self { compiler, code: None, observer: None }
+        Self { touches: Touches::default(), compiler, code: None, observer: None }
     }
 
     /// Has `observer` told of each instruction in the runs that follow.
@@ -77,12 +78,19 @@ impl Subject for Engine {
             vm.observe_instructions(observer.clone());
         }
         let globals = vm.main_globals();
+        if !matches!(mode, Mode::Free) {
+            vm.note_touches(self.touches.clone());
+        }
         let result = vm.run(code, &globals);
         let outcome = recording.finish(&mut vm, result);
         *trace = recording.player.stop();
         // The kept frames must go before the `Vm` does, which then frees whatever they held.
         drop((recording, globals));
         outcome
+    }
+
+    fn take_touches(&mut self) -> Vec<u32> {
+        self.touches.borrow_mut().drain().map(|touch| touch.0).collect()
     }
 }
 
