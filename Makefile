@@ -6,7 +6,7 @@ FRAMEDIFF := target/release/framediff
 LINTERS := .tools/linters
 EMBEDDED = $$(sed -n 's/^PYO3_PYTHON = "\(.*\)"$$/\1/p' .cargo/config.toml)
 
-.PHONY: build conformance test lint python clean
+.PHONY: build conformance fuzz mutants test lint python clean
 
 build: python
 	cargo build --release --locked --package framediff
@@ -15,11 +15,24 @@ conformance: build
 	$(FRAMEDIFF) check
 	$(FRAMEDIFF) fuzz --seed 1 --time 20s
 
+TIME ?= 10m
+fuzz: build .tools/bin/cargo-fuzz
+	scripts/fuzz $(TIME) $(TARGETS)
+
+COUNT ?= 80
+SEED ?= 1
+mutants: python .tools/bin/cargo-mutants
+	PYO3_PYTHON="$(EMBEDDED)" scripts/mutants $(COUNT) $(SEED)
+
+.tools/bin/cargo-%:
+	cargo install --locked --debug --root .tools cargo-$*
+
 test: lint
 	cargo test --locked --workspace
 
 lint: python $(LINTERS)/bin/mypy
 	cargo fmt --all --check
+	rustfmt --check --edition 2024 fuzz/build.rs fuzz/fuzz_targets/*.rs
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	$(LINTERS)/bin/ruff check
 	$(LINTERS)/bin/ruff format --check

@@ -90,7 +90,7 @@ fn nearly_every_step_fires() {
 #[test]
 fn scripts_use_every_action_but_those_that_the_subject_lacks() {
     let all = actions(harmless());
-    assert_eq!(all.len(), 19, "{all:?}");
+    assert_eq!(all.len(), 20, "{all:?}");
     let without = |lack| all.difference(&actions(harmless() - lack)).copied().collect::<Vec<_>>();
     assert_eq!(without(Features::JUMPS), ["jump"]);
     assert_eq!(without(Features::WRITE_THROUGH), ["delete", "pop", "update", "write"]);

@@ -2,19 +2,24 @@ use framediff::generate::entropy;
 
 use crate::Place;
 
-/// A jump to the `def` line of a generator crashes CPython.
+/// The tracer jumps out of a handler and raises in one event, which crashes CPython.
 const CRASH: &str = r#"unrelated = [n for n in range(3)]
-def gen(a, b=2):
-    # The jump below restarts this.
-    if a:
-        b += 1
-    yield b
+def f(a, b=2):
+    try:
+        raise ExceptionGroup("", [KeyError()])
+    except* KeyError:
+        b += 1  # The jump starts here.
+    return b
 try:
-    print(list(gen(1)))
+    print(f(1))
 finally:
     unrelated.clear()
 # /// framediff
-# steps = [{ on = "line", in = "<module>", do = "inspect" }, { on = "line", in = "gen", line = 5, do = "jump", to = 2 }]
+# steps = [
+#   { on = "line", in = "<module>", do = "inspect" },
+#   { on = "line", in = "f", line = 6, do = "jump", to = 7 },
+#   { on = "line", in = "f", line = 6, do = "raise", exception = "KeyError" },
+# ]
 # ///
 "#;
 
@@ -23,11 +28,11 @@ fn a_crash_of_cpython_is_reduced_to_a_case_that_still_meets_its_rule() {
     let place = Place::new().with("big case.py", CRASH);
     place.run("reduce 'big case.py'").exits(2).says("use --hazards");
     let result = place.run("reduce 'big case.py' --hazards --json --out small").exits(0).json();
-    assert_eq!(result["title"], "CPython crashes on hazard K1");
-    assert!(result["lines"].as_u64().unwrap() <= 5, "{result}");
+    assert_eq!(result["title"], "CPython crashes on hazard K6");
+    assert!(result["lines"].as_u64().unwrap() <= 7, "{result}");
     let reproducer = result["reproducer"].as_str().unwrap();
     assert!(!place.read(reproducer).contains("inspect"));
-    place.run(&format!("check {reproducer}")).says("K1");
+    place.run(&format!("check {reproducer}")).says("K6");
     assert_eq!(place.read("big case.py"), CRASH);
 }
 

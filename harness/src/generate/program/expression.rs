@@ -57,7 +57,10 @@ fn pieces_of(rule: &Rule) -> &[Piece] {
 }
 
 fn is_leaf(rule: &Rule) -> bool {
-    !pieces_of(rule).iter().any(|piece| matches!(piece, Piece::Expression(..) | Piece::Nest(_)))
+    match rule.lines[0] {
+        Line::Statements(_, other) => is_leaf(&GRAMMAR.sections[other].rules[0]),
+        _ => !pieces_of(rule).iter().any(|piece| matches!(piece, Piece::Expression(..) | Piece::Nest(_))),
+    }
 }
 
 impl Builder<'_> {

@@ -5,7 +5,7 @@ mod expression;
 mod statement;
 
 use super::dice::Dice;
-use super::grammar::{GRAMMAR, Line, Piece, Rule, SectionId, Use};
+use super::grammar::{Count, GRAMMAR, Line, Piece, Rule, SectionId, Use};
 use super::scope::{Context, Names, Place, Scope};
 use super::tree::{self, Suite};
 use super::{Features, Focus};
@@ -22,7 +22,7 @@ pub(super) fn generate(dice: Dice, allowed: Features, focus: Focus) -> String {
     let mut builder = Builder::new(dice, allowed);
     builder.features |= allowed & focus.features();
     let small = builder.dice.chance(SMALL_SHARE);
-    builder.fuel = if small { 3 } else { builder.dice.between(6, 15) };
+    builder.fuel = if small { 4 } else { builder.dice.between(8, 17) };
     let mut suite = Suite::new();
     builder.statement(if small { GRAMMAR.known.small_program } else { GRAMMAR.known.program }, &mut suite);
     let mut source = tree::render(&suite);
@@ -131,16 +131,16 @@ impl<'a> Builder<'a> {
         self.applies(&GRAMMAR.sections[section].rules[0])
     }
 
-    /// Whether the program has room here for the blocks that `rule` opens.
+    /// Whether the program has room here for the blocks that `rule` opens, or the statements that it strings together.
     fn has_room_for(&self, rule: &Rule) -> bool {
-        fn opens_block(rule: &Rule) -> bool {
+        fn is_compound(rule: &Rule) -> bool {
             rule.lines.iter().any(|line| match line {
-                Line::Clause(_) | Line::Tower => true,
-                Line::Splice { section, .. } => opens_block(&GRAMMAR.sections[*section].rules[0]),
+                Line::Clause(_) | Line::Tower | Line::Statements(Count::Some, _) => true,
+                Line::Splice { section, .. } => is_compound(&GRAMMAR.sections[*section].rules[0]),
                 _ => false,
             })
         }
-        (self.fuel > 0 && self.scope().place.open_blocks < MAX_OPEN_BLOCKS) || !opens_block(rule)
+        (self.fuel > 0 && self.scope().place.open_blocks < MAX_OPEN_BLOCKS) || !is_compound(rule)
     }
 
     fn can_fill(&self, piece: &Piece) -> bool {

@@ -87,8 +87,8 @@ impl Builder<'_> {
         };
         for index in 0..required + optional {
             if index < required || (self.fuel > 0 && self.can_start(section)) {
-                self.statement(section, out);
                 self.fuel = self.fuel.saturating_sub(1);
+                self.statement(section, out);
             }
         }
     }
