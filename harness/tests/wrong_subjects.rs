@@ -139,7 +139,7 @@ fn an_id_does_not_depend_on_names_or_lines() {
 #[test]
 fn wording_counts_only_when_asked_for() {
     let reworded = |record: &str| record.replace("cannot access local", "no such");
-    let lenient = Rules { details: Vec::new(), ..Rules::strict() };
+    let lenient = Rules::lenient();
     assert_eq!(titles(comparer(lenient, |_| (), reworded), CASE), []);
     assert_eq!(divergences(reporting(reworded), CASE)[0].aspect, Aspect::Unbound);
 }

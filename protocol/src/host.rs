@@ -55,7 +55,7 @@ pub trait Host: Sized {
     fn visit_traceback(&self, exception: &Self::Value, visit: impl FnMut(&Self::Frame, Option<i32>));
 
     /// Whether this `exception` event is one that CPython sends or omits by how it has specialised a `for` loop: a
-    /// `StopIteration` with no traceback, at an `END_FOR`, or at a `FOR_ITER` that no backward jump lands on.
+    /// `StopIteration` with no traceback, at a `FOR_ITER` that has no line or that no backward jump lands on.
     fn depends_on_specialisation(&self, frame: &Self::Frame, exception: &Self::Value) -> bool;
 
     /// Does what the action's documentation says, and gives the value of a `Read`, `Pop`, `GetVar` or `GetLocals`.

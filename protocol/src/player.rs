@@ -31,6 +31,14 @@ pub enum Stream {
 }
 
 impl Stream {
+    /// Writes to this process's own stream.
+    pub fn print(self, text: &str) -> io::Result<()> {
+        match self {
+            Stream::Stdout => io::stdout().write_all(text.as_bytes()),
+            Stream::Stderr => io::stderr().write_all(text.as_bytes()),
+        }
+    }
+
     /// Its name in `sys`.
     pub fn name(self) -> &'static str {
         match self {
@@ -112,11 +120,9 @@ impl<F: Clone> Player<F> {
             return Ok(());
         }
         if self.is_free {
-            let written = match stream {
-                Stream::Stdout => io::stdout().write_all(text.as_bytes()),
-                Stream::Stderr => io::stderr().write_all(text.as_bytes()),
-            };
-            return written.map_err(|error| Halt::Crashed(format!("cannot write to {}: {error}", stream.name())));
+            return stream
+                .print(text)
+                .map_err(|error| Halt::Crashed(format!("cannot write to {}: {error}", stream.name())));
         }
         let output = &mut self.output.borrow_mut()[stream as usize];
         if output.len() + text.len() > Trace::MAX_BYTES {
@@ -155,7 +161,11 @@ impl<F: Clone> Player<F> {
             Some(exception) => {
                 write_value(host, exception, out);
                 out.push('\t');
-                host.visit_traceback(exception, |frame, line| push_place(host, frame, line, out));
+                host.visit_traceback(exception, |frame, line| {
+                    if is_case_frame(host, frame) {
+                        push_place(host, frame, line, out)
+                    }
+                });
             }
         })?;
         for (name, frame) in self.kept.borrow().iter() {
@@ -273,8 +283,13 @@ fn is_case_file(filename: &str) -> bool {
     filename == CASE_FILENAME || filename == "<string>"
 }
 
+/// Text that the case executes is part of it; text that a library executes, as `namedtuple` does, is not.
 fn is_case_frame<H: Host>(host: &H, frame: &H::Frame) -> bool {
-    host.read_names(frame, |filename, _| is_case_file(filename))
+    let in_case_file = |frame: H::Frame| host.read_names(&frame, |filename, _| is_case_file(filename));
+    match host.read_names(frame, |filename, _| (filename == CASE_FILENAME, is_case_file(filename))) {
+        (false, true) => host.caller(frame).is_none_or(in_case_file),
+        (is_case, _) => is_case,
+    }
 }
 
 /// The `f_back` chain, without the frames of other files.
@@ -290,18 +305,14 @@ fn push_line(out: &mut String, line: Option<i32>) {
     }
 }
 
-/// Adds `f:3` to a list of places, unless the frame belongs to another file.
+/// Adds `f:3` to a list of places.
 fn push_place<H: Host>(host: &H, frame: &H::Frame, line: Option<i32>, out: &mut String) {
-    host.read_names(frame, |filename, function| {
-        if is_case_file(filename) {
-            if !out.ends_with('\t') {
-                out.push(' ');
-            }
-            push_escaped(out, function);
-            out.push(':');
-            push_line(out, line);
-        }
-    });
+    if !out.ends_with('\t') {
+        out.push(' ');
+    }
+    host.read_names(frame, |_, function| push_escaped(out, function));
+    out.push(':');
+    push_line(out, line);
 }
 
 /// Writes the fields of a [`FrameState`](crate::FrameState), each after a tab, and gives the frame's line.

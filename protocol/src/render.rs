@@ -88,6 +88,29 @@ pub(crate) fn push_escaped(out: &mut String, text: &str) {
     push_escaping(out, text, b'\\');
 }
 
+/// The text that a trace holds escaped.
+pub fn unescape(escaped: &str) -> String {
+    let mut text = String::with_capacity(escaped.len());
+    let mut rest = escaped;
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        let (character, length) = match escape.as_bytes() {
+            [b'n', ..] => (b'\n', 1),
+            [b'r', ..] => (b'\r', 1),
+            [b't', ..] => (b'\t', 1),
+            [quoted @ (b'\\' | b'\''), ..] => (*quoted, 1),
+            _ => escape
+                .strip_prefix('x')
+                .and_then(|digits| digits.get(..2))
+                .and_then(|digits| u8::from_str_radix(digits, 16).ok())
+                .map_or((b'\\', 0), |byte| (byte, 3)),
+        };
+        text.push_str(plain);
+        text.push(character.into());
+        rest = &escape[length..];
+    }
+    text + rest
+}
+
 #[inline]
 fn push_escaping(out: &mut String, text: &str, quote: u8) {
     let is_special = |byte: u8| byte.is_ascii_control() || byte == b'\\' || byte == quote;

@@ -1,8 +1,10 @@
 //! A side of a comparison.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Program, Script, Trace};
+use crate::{Lack, Program, Script, Trace};
 
 /// The `co_filename` of every case.
 pub const CASE_FILENAME: &str = "<case>";
@@ -63,6 +65,15 @@ pub enum Halt {
 pub trait Subject {
     /// The implementation's name and exact version, such as `CPython 3.14.8`.
     fn version(&self) -> String;
+
+    /// What it cannot do at all. Generated cases avoid that, and a case that needs it is `unsupported`.
+    fn lacks(&self) -> &[Lack] {
+        &[]
+    }
+
+    /// Says how long the next run may take before it counts as hung. A subject in the harness's own process can
+    /// ignore this, as the process has a limit of its own.
+    fn allow(&mut self, _time: Duration) {}
 
     /// Makes `executable` the program of the runs that follow.
     fn load(&mut self, executable: Executable<'_>) -> Result<(), Halt>;

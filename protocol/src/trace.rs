@@ -44,6 +44,11 @@ impl Trace {
         self.text.split_terminator('\n').map(|line| Record::parse(line).expect("a trace holds only whole records"))
     }
 
+    /// Whether the run came to its end.
+    pub fn has_end(&self) -> bool {
+        self.text.rsplit('\n').any(|line| line.starts_with("end\t"))
+    }
+
     /// How many trace events were recorded.
     pub fn events(&self) -> u32 {
         self.events

@@ -18,7 +18,7 @@ use crate::reset::Pristine;
 pub struct StartError(String);
 
 /// The Python that this was built against. CPython finds its standard library from it.
-const EXECUTABLE: &str = env!("FRAMEDIFF_PYTHON");
+pub const EXECUTABLE: &str = env!("FRAMEDIFF_PYTHON");
 
 pub(crate) struct Interpreter {
     /// The GIL is not enough to keep runs apart, as running code gives it up now and then.

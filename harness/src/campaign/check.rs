@@ -1,13 +1,13 @@
 //! Comparing case files.
 
-use framediff_protocol::{Case, Expectation};
-use semver::Version;
+use framediff_protocol::{Case, Expectation, Lack};
 use serde::Serialize;
 
 use super::{Context, Ledger, Sighting, Tally};
 use crate::Result;
 use crate::compare::{Outcome, Verdict};
 use crate::corpus::{CaseFile, InputError};
+use crate::subjects::language_version;
 use crate::worker::Supervisor;
 
 /// Bounds the memory that waiting results take.
@@ -101,19 +101,13 @@ fn attempt(context: &Context, supervisor: &mut Supervisor, file: &CaseFile) -> R
     })
 }
 
-/// The last version in a name such as `CPython 3.14.8` or `PyPy 7.3.15 (Python 3.9.18)`.
-pub fn language_version(name: &str) -> Option<Version> {
-    let word = name.rsplit(' ').next()?;
-    Version::parse(word.split(|c: char| !c.is_ascii_digit() && c != '.').next()?).ok()
-}
-
 fn exception(path: String, case: &Case, verdict: &Verdict) -> Option<Exception> {
     let expects_hazard = case.marks.expect == Some(Expectation::Hazard);
     let reason = verdict.obstacle().or_else(|| expects_hazard.then(|| "the case expects to be a hazard".into()))?;
-    Some(Exception {
-        path,
-        verdict: verdict.name(),
-        reason,
-        expected: expects_hazard && matches!(verdict, Verdict::Hazard { .. }),
-    })
+    let expected = match verdict {
+        Verdict::Hazard { .. } => expects_hazard,
+        Verdict::Unsupported(what) => Lack::FAIR.iter().any(|lack| lack.to_string() == *what),
+        _ => false,
+    };
+    Some(Exception { path, verdict: verdict.name(), reason, expected })
 }

@@ -6,13 +6,14 @@ use std::thread;
 use std::time::Duration;
 
 use clap::Args;
+use framediff_protocol::Lack;
 
 use crate::Result;
 use crate::campaign::{Context, Crew, Folder, Interrupt};
 use crate::compare::{Setup, Versions};
-use crate::diff::{Aspect, Rules};
+use crate::diff::{Aspect, Detail, Rules};
 use crate::report::{Console, Summary};
-use crate::subjects::Side;
+use crate::subjects::{Side, language_version};
 use crate::worker::Launcher;
 
 /// The release whose behaviour the engine has.
@@ -26,19 +27,63 @@ pub fn duration(text: &str) -> Result<Duration, humantime::DurationError> {
 /// What to compare with what.
 #[derive(Args)]
 pub struct Sides {
-    /// What to judge: `engine` or `embedded`
+    /// What to judge: a command that runs a Python file, `engine`, or `embedded`
     #[arg(long, value_name = "CMD", default_value = "engine")]
-    pub subject: Side,
+    subject: Side,
+    /// What to judge it by: a command that runs a Python file, or `embedded`
+    #[arg(long, value_name = "CMD", default_value = "embedded")]
+    reference: Side,
     /// Report only these aspects
     #[arg(long, value_delimiter = ',', value_name = "LIST")]
     aspects: Vec<Aspect>,
+    /// Also compare these details, which implementations may fairly vary [default: all, for the engine]
+    #[arg(long, value_delimiter = ',', value_name = "LIST")]
+    details: Vec<Detail>,
+    /// Compare every detail
+    #[arg(long, conflicts_with = "details")]
+    strict: bool,
+    /// The least time that a command is given for one run; longer programs get more [default: 2s]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    timeout: Option<Duration>,
 }
 
 impl Sides {
     pub fn setup(&self) -> Setup {
+        let Sides { subject, reference, aspects, details, strict, timeout } = self;
+        let is_strict = *strict || (details.is_empty() && !subject.is_external() && !reference.is_external());
         let mut rules = Rules::strict();
-        rules.aspects.retain(|aspect| self.aspects.is_empty() || self.aspects.contains(aspect));
-        Setup { subject: self.subject.clone(), rules, ..Setup::default() }
+        rules.aspects.retain(|aspect| aspects.is_empty() || aspects.contains(aspect));
+        rules.details.retain(|detail| is_strict || details.contains(detail));
+        let default = Setup::default();
+        Setup {
+            subject: subject.clone(),
+            reference: reference.clone(),
+            rules,
+            timeout: timeout.unwrap_or(default.timeout),
+            ..default
+        }
+    }
+}
+
+/// Says, once, what may make the results mean less than they seem to.
+fn introduce(setup: &Setup, versions: &Versions, console: &Console) {
+    let Versions { reference, subject, reference_lacks, subject_lacks } = versions;
+    let [left, right] =
+        [subject, reference].map(|name| language_version(name).map(|version| (version.major, version.minor)));
+    if setup.subject == Side::Engine && reference != MODELLED {
+        console.warning(&format!("the engine models {MODELLED}, but the reference is {reference}"));
+    } else if setup.subject.is_external() && left != right {
+        console.warning(&format!(
+            "{subject} and {reference} are different versions of Python, so some findings are changes to the language"
+        ));
+    }
+    for (name, lacks) in [(subject, subject_lacks), (reference, reference_lacks)] {
+        // The probe has no C API anywhere, and only CPython 3.14 is expected to have its bytecode.
+        let lacks: Vec<_> =
+            lacks.iter().filter(|lack| !matches!(lack, Lack::CApi | Lack::Bytecode)).map(Lack::to_string).collect();
+        if !lacks.is_empty() {
+            console.note(&format!("{name} lacks {}; cases that need these are not compared", lacks.join(", ")));
+        }
     }
 }
 
@@ -86,9 +131,7 @@ impl Workplace {
         let folder = Folder::open(self.out.as_deref())?;
         let crew = Crew::start(launcher, setup, self.jobs.count())?;
         let versions = crew.versions().clone();
-        if setup.subject == Side::Engine && versions.reference != MODELLED {
-            console.warning(&format!("the engine models {MODELLED}, but the reference is {}", versions.reference));
-        }
+        introduce(setup, &versions, console);
         let result = work(&Context { crew: &crew, folder: &folder, console, interrupt: &interrupt })?;
         Ok((result, Ended { versions, folder, interrupted: interrupt.is_raised() }))
     }

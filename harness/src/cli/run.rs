@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use framediff_protocol::{Executable, Mode, Record, Trace};
+use framediff_protocol::{Executable, Mode, Record, Trace, unescape};
 use serde_json::json;
 
 use crate::Result;
@@ -14,14 +14,12 @@ use crate::subjects::{self, Side};
 
 /// Run one program on one subject
 #[derive(clap::Args)]
-#[command(
-    after_help = "The program runs in this process, with no budget and no guard against hazards. The exit code is \
-    1 if it raises or is halted.\n\nExamples:\n  framediff run program.py\n  framediff run --trace --subject embedded case.py"
-)]
+#[command(after_help = "The program runs with no budget and no guard against hazards. The exit code is \
+    1 if it raises or is halted.\n\nExamples:\n  framediff run program.py\n  framediff run --trace --subject embedded case.py")]
 pub struct Arguments {
     /// A case file, or any .py file
     file: PathBuf,
-    /// Where to run it: `engine` or `embedded`
+    /// Where to run it: `engine`, `embedded`, or a command that runs a Python file
     #[arg(long, value_name = "CMD", default_value = "engine")]
     subject: Side,
     /// Play the case's script, and print every event in place of the output
@@ -39,16 +37,19 @@ pub fn execute(arguments: &Arguments, console: &Console) -> Result<u8> {
         (false, false) => Mode::Free,
     };
     let (mut subject, mut trace) = (arguments.subject.start()?, Trace::default());
+    if let Some(lack) = subject.lacks().iter().find(|lack| lack.prevents(mode)) {
+        return Err(crate::Error::Usage(format!("{} lacks {lack}", subject.version())));
+    }
     let loaded = subject.load(Executable { program: &case.program, marshal: &marshal });
     let halt = loaded.and_then(|()| subject.run(mode, &mut trace)).err().map(|halt| halt.to_string());
-    _ = io::stdout().flush();
     if matches!(mode, Mode::Free) {
-        report_troubles(&trace, console);
+        show_untraced(&trace, console);
     } else {
         let records: Vec<_> = trace.records().map(|record| format!("{record:#}")).collect();
         let json = json!({ "format": 1, "subject": subject.version(), "events": trace.events(), "records": records, "halt": halt });
         console.result(&json, &records.join("\n"));
     }
+    _ = io::stdout().flush();
     halt.iter().for_each(|halt| console.error(halt));
     Ok(u8::from(halt.is_some() || trace.records().any(|record| is_failure(&record))))
 }
@@ -57,13 +58,15 @@ fn is_failure(record: &Record) -> bool {
     matches!(record, Record::End { exception, .. } if !["", "SystemExit()", "SystemExit(0)", "SystemExit(None)"].contains(exception))
 }
 
-/// Says what Python would have written to standard error.
-fn report_troubles(trace: &Trace, console: &Console) {
+/// Says what Python would have written by itself.
+fn show_untraced(trace: &Trace, console: &Console) {
     for record in trace.records() {
         match record {
             Record::End { exception, traceback } if is_failure(&record) => {
                 console.error(&format!("{exception} through {traceback}"))
             }
+            // A subject in another process hands its output over at the end.
+            Record::Output { stream, text } => _ = stream.print(&unescape(text)),
             Record::Warning { .. } | Record::Unraisable { .. } => console.warning(&record.to_string()),
             _ => {}
         }

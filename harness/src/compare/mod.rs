@@ -4,59 +4,23 @@
 //! [`Supervisor`](crate::worker::Supervisor), while libFuzzer and tests call it directly.
 
 mod outcome;
-
-use std::time::Duration;
+mod setup;
+mod sides;
 
 use framediff_protocol::{
-    CASE_FILENAME, Case, CaseError, CompileRequest, Compiler, Executable, Halt, Mode, Program, Script, SourceText,
-    Subject, Trace,
+    CASE_FILENAME, Case, CaseError, CompileRequest, Compiler, EventKind, Executable, Halt, Lack, Mode, Program, Script,
+    SourceText, Subject, Trace,
 };
 use framediff_reference::Reference;
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Result;
-use crate::diff::{Rules, diff};
+use crate::diff::{Course, Detail, Diff, diff};
 use crate::generate::{Draft, Features};
 use crate::subjects::{self, Side};
 pub use outcome::{Judged, Outcome, Stage, Verdict};
-
-/// What is compared with what, and how.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Setup {
-    /// What is judged.
-    pub subject: Side,
-    /// What it is judged by.
-    pub reference: Side,
-    /// What counts as a difference.
-    pub rules: Rules,
-    /// Whether hazards are run on CPython after all, to see it die.
-    pub provoke_hazards: bool,
-    /// The longest that reducing the case of one finding may take.
-    pub reduce_time: Duration,
-}
-
-impl Default for Setup {
-    /// The engine against the embedded CPython, in every detail.
-    fn default() -> Self {
-        Setup {
-            subject: Side::Engine,
-            reference: Side::Embedded,
-            rules: Rules::strict(),
-            provoke_hazards: false,
-            reduce_time: Duration::from_secs(10),
-        }
-    }
-}
-
-/// The names and exact versions of the two sides.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Versions {
-    /// Such as `CPython 3.14.8`.
-    pub reference: String,
-    /// Likewise.
-    pub subject: String,
-}
+pub use setup::{Setup, Versions};
+use sides::{Runner, Sides};
 
 /// The marshalled module code of a program.
 pub fn compile(compiler: &dyn Compiler, program: &Program) -> Result<Vec<u8>, CaseError> {
@@ -75,34 +39,13 @@ pub fn compile(compiler: &dyn Compiler, program: &Program) -> Result<Vec<u8>, Ca
     }
 }
 
-/// A subject, with its last trace.
-struct Runner {
-    subject: Box<dyn Subject>,
-    loaded: Result<(), Halt>,
-    trace: Trace,
-}
-
-impl Runner {
-    fn new(subject: Box<dyn Subject>) -> Self {
-        Runner { subject, loaded: Ok(()), trace: Trace::default() }
-    }
-
-    fn run(&mut self, mode: Mode<'_>) -> Result<(), Halt> {
-        self.trace.clear();
-        self.loaded.clone()?;
-        self.subject.run(mode, &mut self.trace)
-    }
-}
-
 /// Both sides of a comparison, ready to run cases.
 pub struct Comparer {
     compiler: Reference,
-    /// The engine, when it is not the subject: it still runs first, to hold back hazards.
-    guard: Option<Runner>,
-    subject: Runner,
-    reference: Runner,
+    sides: Sides,
+    /// The embedded CPython again, under the probe. Started on first need.
+    witness: Option<Runner>,
     setup: Setup,
-    on_stage: Box<dyn Fn(Stage)>,
 }
 
 impl Comparer {
@@ -113,21 +56,13 @@ impl Comparer {
 
     /// Judges `subject` in the place of the one that `setup` names.
     pub fn with_subject(setup: &Setup, subject: Box<dyn Subject>) -> Result<Self> {
-        let compiler = subjects::embedded()?;
-        let guard = (setup.subject != Side::Engine).then(|| Side::Engine.start()).transpose()?;
-        Ok(Comparer {
-            compiler,
-            guard: guard.map(Runner::new),
-            subject: Runner::new(subject),
-            reference: Runner::new(setup.reference.start()?),
-            setup: setup.clone(),
-            on_stage: Box::new(|_| ()),
-        })
+        let sides = Sides::new(setup, subject)?;
+        Ok(Comparer { compiler: subjects::embedded()?, sides, witness: None, setup: setup.clone() })
     }
 
     /// Who the sides are.
     pub fn versions(&self) -> Versions {
-        Versions { reference: self.reference.subject.version(), subject: self.subject.subject.version() }
+        self.sides.versions.clone()
     }
 
     /// The CPython in this process, which compiles for both sides.
@@ -137,7 +72,7 @@ impl Comparer {
 
     /// What generated cases may use.
     pub fn features(&self) -> Features {
-        Features::ALL
+        self.sides.versions.features(&self.setup.rules)
     }
 
     /// The program or code object that `entropy` describes.
@@ -152,14 +87,23 @@ impl Comparer {
 
     /// Has `listener` told of each stage before it starts.
     pub fn on_stage(&mut self, listener: impl Fn(Stage) + 'static) {
-        self.on_stage = Box::new(listener);
+        self.sides.on_stage = Box::new(listener);
     }
 
     /// Compares one case: a run under its script, then a plain run.
     pub fn check(&mut self, case: &Case) -> Result<Outcome, CaseError> {
-        self.load(&case.program)?;
-        let outcome = self.compare(&case.program, Mode::Traced(&case.script));
-        Ok(self.with_plain_run(&case.program, outcome))
+        let Case { program, script, marks } = case;
+        let marshal = self.load(program)?;
+        let heed_hazards = self.sides.has_known_hazards() || marks.expect.is_some();
+        let outcome = self.compare(program, self.mode(script), heed_hazards);
+        let outcome = self.with_plain_run(program, outcome, heed_hazards);
+        if outcome.verdict == Verdict::Diverged
+            && self.sees_the_probe(Executable { program, marshal: &marshal }, script)
+        {
+            let explanation = "CPython itself runs the case otherwise under framediff's probe".into();
+            return Ok(Verdict::Hazard { rule: "observer".into(), explanation }.into());
+        }
+        Ok(outcome)
     }
 
     /// Compares the program that `entropy` describes: as it is, and then under each of its scripts.
@@ -173,13 +117,15 @@ impl Comparer {
         if let Err(error) = self.load(program) {
             return vec![Judged { outcome: uncompilable(&error), case: None }];
         }
-        let unscripted = self.compare(program, Mode::Traced(&Script::default()));
+        let unscripted = self.compare(program, self.mode(&Script::default()), true);
         let is_endless = matches!(unscripted.verdict, Verdict::OverBudget(_));
-        let scripts = if is_endless { Vec::new() } else { aim(self.leading_trace()) };
-        let unscripted = self.with_plain_run(program, unscripted);
+        // Once the sides part with no script, scripts would mostly find the same cause again.
+        let has_parted = unscripted.course != Course::Together;
+        let scripts = if is_endless || has_parted { Vec::new() } else { aim(self.sides.leading_trace()) };
+        let unscripted = self.with_plain_run(program, unscripted, true);
         let mut judged = vec![self.judge(unscripted, program, Script::default())];
         for script in scripts {
-            let outcome = self.compare(program, Mode::Traced(&script));
+            let outcome = self.compare(program, Mode::Traced(&script), true);
             judged.push(self.judge(outcome, program, script));
         }
         judged
@@ -199,10 +145,10 @@ impl Comparer {
     /// Runs a case on the reference with no guard. The process must not be used again, whether it survives or not.
     pub fn provoke(&mut self, case: &Case) -> Result<(), CaseError> {
         self.load(&case.program)?;
-        (self.on_stage)(Stage::Reference { vetted: false });
+        (self.sides.on_stage)(Stage::Reference { vetted: false });
         // Damage to the heap often shows only when the memory is used again.
         for mode in [Mode::Traced(&case.script), Mode::Plain].repeat(3) {
-            _ = self.reference.run(mode);
+            _ = self.sides.reference.run(mode);
         }
         Ok(())
     }
@@ -215,77 +161,82 @@ impl Comparer {
         Judged { outcome, case: is_wanted.then(|| Case::new(program.clone(), script)) }
     }
 
-    fn load(&mut self, program: &Program) -> Result<(), CaseError> {
-        (self.on_stage)(Stage::Compiler);
+    /// Gives the marshalled code.
+    fn load(&mut self, program: &Program) -> Result<Vec<u8>, CaseError> {
+        (self.sides.on_stage)(Stage::Compiler);
         let marshal = compile(&self.compiler, program)?;
-        let runners = [
-            (Stage::Guard, self.guard.as_mut()),
-            (Stage::Subject, Some(&mut self.subject)),
-            (Stage::Reference { vetted: false }, Some(&mut self.reference)),
-        ];
-        for (stage, runner) in runners {
-            if let Some(runner) = runner {
-                (self.on_stage)(stage);
-                runner.loaded = runner.subject.load(Executable { program, marshal: &marshal });
-            }
-        }
-        Ok(())
+        self.sides.load(Executable { program, marshal: &marshal });
+        Ok(marshal)
     }
 
-    /// The last trace of the side that runs first.
-    fn leading_trace(&self) -> &Trace {
-        match &self.guard {
-            _ if self.setup.subject == Side::Engine => &self.subject.trace,
-            Some(guard) if guard.trace.events() >= self.reference.trace.events() => &guard.trace,
-            _ => &self.reference.trace,
-        }
+    /// How to run `script`. Where a side cannot trace, a program is still compared by what it prints.
+    fn mode<'a>(&self, script: &'a Script) -> Mode<'a> {
+        let cannot_trace = self.sides.versions.lacks().any(|lack| lack == Lack::Settrace);
+        if cannot_trace && script.steps.is_empty() { Mode::Plain } else { Mode::Traced(script) }
     }
 
-    fn with_plain_run(&mut self, program: &Program, mut outcome: Outcome) -> Outcome {
-        if outcome.was_compared() {
-            outcome.merge(self.compare(program, Mode::Plain));
+    fn with_plain_run(&mut self, program: &Program, mut outcome: Outcome, heed_hazards: bool) -> Outcome {
+        if outcome.was_compared() && outcome.course != Course::PartedByFinaliser {
+            outcome.merge(self.compare(program, Mode::Plain, heed_hazards));
         }
         outcome
     }
 
-    fn compare(&mut self, program: &Program, mode: Mode<'_>) -> Outcome {
-        let cut_short = match self.run_sides(mode) {
-            Ok(()) => None,
+    fn compare(&mut self, program: &Program, mode: Mode<'_>, heed_hazards: bool) -> Outcome {
+        let waits_for_opcodes = matches!(mode, Mode::Traced(script) if script.steps.iter().any(|step| step.trigger.event == EventKind::Opcode));
+        if waits_for_opcodes && !self.setup.rules.compares(Detail::Opcodes) {
+            return Verdict::Unsupported(Lack::Bytecode.to_string()).into();
+        }
+        let mut outcome = match self.sides.run(mode, heed_hazards) {
+            Ok(()) => self.diff(program, Verdict::Agreed),
             // The engine came to an end within the same budget, so the traces should differ somewhere before the cut.
             Err((Stage::Reference { vetted: true }, Halt::OverBudget(limit))) if self.setup.subject == Side::Engine => {
-                Some(limit)
+                self.diff(program, Verdict::OverBudget(limit))
             }
-            Err((stage, halt)) => return Outcome::of_halt(stage, halt),
+            Err((stage, halt)) => Outcome::of_halt(stage, halt),
         };
-        let reference = &self.reference.trace;
-        let divergences = diff(program, reference, &self.subject.trace, &self.setup.rules);
-        let (verdict, reference_digest) = match divergences[..] {
-            [] => (cut_short.map_or(Verdict::Agreed, Verdict::OverBudget), 0),
-            _ => (Verdict::Diverged, xxh3_64(reference.text().as_bytes())),
-        };
-        Outcome { verdict, divergences, events: reference.events(), jumped: reference.jumped(), reference_digest }
+        outcome
+            .divergences
+            .iter_mut()
+            .for_each(|divergence| divergence.evidence.is_plain = matches!(mode, Mode::Plain));
+        outcome
     }
 
-    fn run_sides(&mut self, mode: Mode<'_>) -> Result<(), (Stage, Halt)> {
-        let run = |stage, runner: &mut Runner| {
-            (self.on_stage)(stage);
-            runner.run(mode).map_err(|halt| (stage, halt))
+    fn diff(&self, program: &Program, if_alike: Verdict) -> Outcome {
+        let reference = &self.sides.reference.trace;
+        let Diff { divergences, course } = diff(program, reference, &self.sides.subject.trace, &self.setup.rules);
+        let (verdict, reference_digest) = match (&divergences[..], course) {
+            ([], Course::PartedByFinaliser) => (Verdict::Unsupported(Lack::PromptFinalisation.to_string()), 0),
+            ([], _) => (if_alike, 0),
+            _ => (Verdict::Diverged, xxh3_64(reference.text().as_bytes())),
         };
-        if self.setup.subject == Side::Engine {
-            run(Stage::Subject, &mut self.subject)?;
-            return run(Stage::Reference { vetted: self.setup.reference == Side::Embedded }, &mut self.reference);
+        Outcome {
+            verdict,
+            divergences,
+            course,
+            events: reference.events(),
+            jumped: reference.jumped(),
+            reference_digest,
         }
-        self.reference.trace.clear();
-        let vetted = match self.guard.as_mut().map(|guard| run(Stage::Guard, guard)) {
-            // What the engine lacks matters only when it is the subject.
-            None | Some(Err((_, Halt::Unsupported(_)))) => false,
-            Some(Err(halted)) => return Err(halted),
-            Some(Ok(())) => self.setup.reference == Side::Embedded,
-        };
-        run(Stage::Reference { vetted }, &mut self.reference)?;
-        run(Stage::Subject, &mut self.subject).map_err(|(stage, halt)| match halt {
-            Halt::OverBudget(_) => (stage, Halt::Hung),
-            other => (stage, other),
+    }
+
+    /// Whether CPython itself runs the case otherwise under the probe than under the native recorder. A program can
+    /// tell them apart, by looking at the frames below its module for one, and that is not the subject's fault.
+    fn sees_the_probe(&mut self, executable: Executable<'_>, script: &Script) -> bool {
+        if !self.setup.subject.is_external() || self.setup.reference.is_external() {
+            return false;
+        }
+        (self.sides.on_stage)(Stage::Reference { vetted: false });
+        let modes = [self.mode(script), Mode::Plain];
+        if self.witness.is_none() {
+            self.witness = Side::Command(subjects::embedded_command()).start().ok().map(Runner::new);
+        }
+        let (Some(witness), reference) = (&mut self.witness, &mut self.sides.reference) else { return false };
+        witness.load(executable);
+        modes.into_iter().any(|mode| {
+            let ran = reference.run(mode).and_then(|()| witness.run(mode));
+            ran.is_err()
+                || !diff(executable.program, &reference.trace, &witness.trace, &self.setup.rules).divergences.is_empty()
         })
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use framediff_protocol::{Case, Halt};
 use serde::{Deserialize, Serialize};
 
-use crate::diff::{Aspect, Divergence};
+use crate::diff::{Aspect, Course, Divergence};
 
 /// The one verdict of a case. Only `Agreed` is a pass.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,6 +79,8 @@ pub struct Outcome {
     pub verdict: Verdict,
     /// How the sides differ. For a hazard that was provoked, how CPython died.
     pub divergences: Vec<Divergence>,
+    /// How far the comparison got.
+    pub course: Course,
     /// The trace events that were compared.
     pub events: u32,
     /// Whether the script made an accepted jump to another line.
@@ -89,7 +91,14 @@ pub struct Outcome {
 
 impl From<Verdict> for Outcome {
     fn from(verdict: Verdict) -> Self {
-        Outcome { verdict, divergences: Vec::new(), events: 0, jumped: false, reference_digest: 0 }
+        Outcome {
+            verdict,
+            divergences: Vec::new(),
+            course: Course::Together,
+            events: 0,
+            jumped: false,
+            reference_digest: 0,
+        }
     }
 }
 
@@ -120,7 +129,7 @@ impl Outcome {
                 survives(),
             ),
         };
-        Outcome { divergences: vec![divergence], ..Verdict::Diverged.into() }
+        Outcome { divergences: vec![divergence], course: Course::Parted, ..Verdict::Diverged.into() }
     }
 
     /// Whether both sides ran.

@@ -3,7 +3,7 @@
 use framediff_protocol::{EventKind, Record};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::values::{exception_aspect, exception_type};
+use super::values::{exception_aspect, exception_type, message_pattern};
 use super::{Aspect, Difference, Sequel};
 
 /// How far ahead to look. A fixed window keeps the cost linear and the result the same on any machine.
@@ -52,6 +52,13 @@ pub(super) fn realign(expected: &[Record], found: &[Record]) -> Option<Gap> {
         (difference, (1, 0), false)
     } else if let Some(difference) = aside("extra", found, expected) {
         (difference, (0, 1), false)
+    } else if let (Record::Event { kind: EventKind::Call, frame, .. }, Record::End { exception, traceback: "" }) =
+        (&expected[0], &found[0])
+        && frame.function == "<module>"
+        && !exception.is_empty()
+    {
+        let summary = format!("compiling fails with {} \"{}\"", exception_type(exception), message_pattern(exception));
+        (Difference::new(Aspect::Exception, summary, Sequel::Stop), (0, 0), false)
     } else if is_step(&expected[0]) || is_step(&found[0]) {
         (Difference::new(Aspect::Line, "a step fires at another event", Sequel::Stop), (0, 0), true)
     } else {
@@ -93,7 +100,8 @@ fn unmatched(expected: &[Record], found: &[Record]) -> (usize, usize) {
     }
 }
 
-fn raised<'a>(records: &[Record<'a>]) -> Option<&'a str> {
+/// The exception of the event at the head of `records`, if it is such an event.
+pub(super) fn raised<'a>(records: &[Record<'a>]) -> Option<&'a str> {
     match records.first()? {
         Record::Event { kind: EventKind::Exception, argument, .. } => Some(argument),
         _ => None,

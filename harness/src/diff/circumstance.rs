@@ -54,7 +54,11 @@ fn disturbance(record: &Record) -> Option<&'static str> {
 
 /// The keyword that starts a line.
 fn statement(program: &Program, line: i32) -> Option<&'static str> {
-    let text = program.as_bytes().split(|&byte| byte == b'\n').nth(usize::try_from(line).ok()?.checked_sub(1)?)?;
-    let word = text.trim_ascii_start().split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_').next()?;
-    STATEMENTS.into_iter().find(|keyword| keyword.as_bytes() == word)
+    let word = source_line(program, line)?.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next()?;
+    STATEMENTS.into_iter().find(|keyword| *keyword == word)
+}
+
+pub(super) fn source_line(program: &Program, line: i32) -> Option<&str> {
+    let Program::Source(source) = program else { return None };
+    str::from_utf8(source.split(|&byte| byte == b'\n').nth(usize::try_from(line).ok()?.checked_sub(1)?)?).ok()
 }

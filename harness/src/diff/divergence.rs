@@ -5,6 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::{Evidence, Observable};
+
 /// Part of every id. Raise it when a cause would get other words, since baselines hold the old ids.
 const SIGNATURE_VERSION: u32 = 1;
 
@@ -55,12 +57,23 @@ pub struct Divergence {
     pub reference: String,
     /// What the subject did.
     pub subject: String,
+    /// How to see it without framediff.
+    pub evidence: Evidence,
 }
 
 impl Divergence {
     /// A divergence that has no place in a trace.
     pub fn without_place(aspect: Aspect, difference: String, reference: String, subject: String) -> Self {
-        Divergence { aspect, difference, circumstance: None, line: None, before: Vec::new(), reference, subject }
+        Divergence {
+            aspect,
+            difference,
+            circumstance: None,
+            line: None,
+            before: Vec::new(),
+            reference,
+            subject,
+            evidence: Evidence::default(),
+        }
     }
 
     /// The cause in plain words. With the aspect, it is the cause's whole signature.
@@ -101,11 +114,17 @@ pub(super) struct Difference {
     pub sequel: Sequel,
     /// The parts of the two records that differ, where the whole records would not show it.
     pub sides: Option<(String, String)>,
+    /// The part of a frame that differs, if it is one.
+    pub observable: Option<Observable>,
 }
 
 impl Difference {
     pub fn new(aspect: Aspect, summary: impl Into<String>, sequel: Sequel) -> Self {
-        Difference { aspect, summary: summary.into(), sequel, sides: None }
+        Difference { aspect, summary: summary.into(), sequel, sides: None, observable: None }
+    }
+
+    pub fn about(self, observable: Observable) -> Self {
+        Difference { observable: Some(observable), ..self }
     }
 
     pub fn showing(self, reference: impl Into<String>, subject: impl Into<String>) -> Self {

@@ -3,7 +3,7 @@
 use framediff_protocol::{EventKind, FrameState, Record, StepStatus};
 
 use super::values::{differ_only_in_wording, exception_aspect, exception_type, message_pattern, sort};
-use super::{Aspect, Detail, Difference, Rules, Sequel};
+use super::{Aspect, Detail, Difference, Observable, Rules, Sequel, output};
 
 pub(super) fn compare(expected: &Record, found: &Record, rules: &Rules) -> Vec<Difference> {
     if expected == found {
@@ -14,8 +14,8 @@ pub(super) fn compare(expected: &Record, found: &Record, rules: &Rules) -> Vec<D
         && differences.iter().all(|difference| difference.sequel != Sequel::Stop)
     {
         let after_jump = matches!(expected, Record::Step { action: "jump", status: StepStatus::Done, .. });
-        differences.extend(position(left, right, after_jump, rules));
-        differences.extend(callers(left, right));
+        differences.extend(position(left, right, after_jump, rules).map(|each| each.about(Observable::Position)));
+        differences.extend(callers(left, right).map(|each| each.about(Observable::Callers)));
         differences.extend(locals(left, right, rules));
     }
     differences
@@ -55,20 +55,9 @@ fn own_fields(expected: &Record, found: &Record, rules: &Rules) -> Option<Differ
             let wrong_traceback = || Difference::new(Aspect::Line, "wrong lines in a traceback", Sequel::GoOn);
             exceptions(exception, other, rules).or_else(|| (traceback != other_traceback).then(wrong_traceback))
         }
-        (Record::Output { stream, text }, Record::Output { text: other, .. }) => {
-            let (left, right) = first_differing_lines(text, other)?;
-            Some(Difference::new(Aspect::Output, format!("wrong {}", stream.name()), Sequel::Stop).showing(left, right))
-        }
+        (Record::Output { stream, text }, Record::Output { text: other, .. }) => output::compare(*stream, text, other),
         _ => None,
     }
-}
-
-fn first_differing_lines(expected: &str, found: &str) -> Option<(String, String)> {
-    let (mut left, mut right) = (expected.split("\\n"), found.split("\\n"));
-    let mut pairs = (1..).map(|number| (number, left.next(), right.next()));
-    let (number, left, right) = pairs.find(|(_, left, right)| left != right || left.is_none())?;
-    let show = |line: Option<&str>| format!("output line {number}: {}", line.unwrap_or("(none)"));
-    (left != right).then(|| (show(left), show(right)))
 }
 
 /// Either may be empty, for no exception.
@@ -160,41 +149,38 @@ fn variable(name: &str) -> &str {
 }
 
 fn locals(expected: &FrameState, found: &FrameState, rules: &Rules) -> Vec<Difference> {
-    let difference = |summary: String, sequel| Difference::new(Aspect::Locals, summary, sequel);
     let mut differences = Vec::new();
     let mut unmatched = found.locals.clone();
     let mut in_order = true;
     for &(name, value) in &expected.locals {
-        let shown = || format!("{name} = {value}");
-        let Some(index) = unmatched.iter().position(|(other, _)| *other == name) else {
-            let summary = format!("f_locals lacks {}", variable(name));
-            differences.push(difference(summary, Sequel::GoOn).showing(shown(), format!("no {name}")));
-            continue;
-        };
-        in_order &= index == 0;
-        let (_, other) = unmatched.remove(index);
-        if rules.same_value(value, other) {
-            continue;
-        }
-        let wrong = if differ_only_in_wording(value, other) {
-            Difference::new(exception_aspect(&[value]), reworded(value), Sequel::GoOn)
-        } else {
-            // A program computes with its own variables, so a wrong value in one spreads.
-            let sequel = if variable(name) == name { Sequel::GoOn } else { Sequel::Stop };
-            difference(format!("f_locals has {} for {}", instead(value, other), variable(name)), sequel)
-        };
-        differences.push(wrong.showing(shown(), format!("{name} = {other}")));
+        let index = unmatched.iter().position(|(other, _)| *other == name);
+        in_order &= index == Some(0);
+        differences.extend(entry(name, Some(value), index.map(|index| unmatched.remove(index).1), rules));
     }
-    for (name, value) in unmatched {
-        let summary = format!("f_locals has {} too many", variable(name));
-        differences
-            .push(difference(summary, Sequel::GoOn).showing(format!("no such {name}"), format!("{name} = {value}")));
-    }
+    differences.extend(unmatched.into_iter().filter_map(|(name, value)| entry(name, None, Some(value), rules)));
     if differences.is_empty() && !in_order && rules.compares(Detail::Order) {
         let names = |frame: &FrameState| frame.locals.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
-        differences.push(
-            difference("f_locals is in another order".into(), Sequel::GoOn).showing(names(expected), names(found)),
-        );
+        let difference = Difference::new(Aspect::Locals, "f_locals is in another order", Sequel::GoOn);
+        differences.push(difference.showing(names(expected), names(found)).about(Observable::Names));
     }
     differences
+}
+
+fn entry(name: &str, expected: Option<&str>, found: Option<&str>, rules: &Rules) -> Option<Difference> {
+    let what = variable(name);
+    // A program computes with its own variables, so a wrong one spreads.
+    let sequel = if what == name { Sequel::GoOn } else { Sequel::Stop };
+    let difference = match (expected, found) {
+        (Some(value), Some(other)) if rules.same_value(value, other) => return None,
+        (Some(value), Some(other)) if differ_only_in_wording(value, other) => {
+            Difference::new(exception_aspect(&[value]), reworded(value), Sequel::GoOn)
+        }
+        (Some(value), Some(other)) => {
+            Difference::new(Aspect::Locals, format!("f_locals has {} for {what}", instead(value, other)), sequel)
+        }
+        (Some(_), None) => Difference::new(Aspect::Locals, format!("f_locals lacks {what}"), sequel),
+        (None, _) => Difference::new(Aspect::Locals, format!("f_locals wrongly holds {what}"), sequel),
+    };
+    let show = |value: Option<&str>| value.map_or_else(|| format!("no {name}"), |value| format!("{name} = {value}"));
+    Some(difference.showing(show(expected), show(found)).about(Observable::Variable(name.into())))
 }

@@ -3,58 +3,107 @@
 mod align;
 mod circumstance;
 mod divergence;
+mod evidence;
 mod fields;
+mod output;
 mod rules;
 mod values;
 
-use framediff_protocol::{Program, Record, Stream, Trace};
+use framediff_protocol::{EventKind, Program, Record, Stream, Trace};
+use serde::{Deserialize, Serialize};
 
 pub use divergence::{Aspect, Divergence};
 use divergence::{Difference, Sequel};
+pub use evidence::{Evidence, Moment, Observable};
 pub use rules::{Detail, Rules};
 
 /// How many records before a divergence are shown with it.
 const CONTEXT: usize = 4;
 
-/// The divergences of `subject` from `reference`, in the order in which they happen.
+/// How two traces differ.
+#[derive(Debug, Default)]
+pub struct Diff {
+    /// In the order in which they happen.
+    pub divergences: Vec<Divergence>,
+    /// How far the comparison got.
+    pub course: Course,
+}
+
+/// Whether two runs stayed comparable.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Course {
+    /// To the end.
+    #[default]
+    Together,
+    /// Until a divergence after which they are in different states.
+    Parted,
+    /// Until one ran a finaliser and the other did not, which the rules allow.
+    PartedByFinaliser,
+}
+
+/// How `subject` diverges from `reference`.
 ///
 /// The comparison goes on past a difference that leaves the two runs in the same state, such as an extra event,
 /// because a loud cause would hide quiet ones. It stops at one that does not, as the rest would be its echo.
-pub fn diff(program: &Program, reference: &Trace, subject: &Trace, rules: &Rules) -> Vec<Divergence> {
+pub fn diff(program: &Program, reference: &Trace, subject: &Trace, rules: &Rules) -> Diff {
+    let mut diff = Diff::default();
     if reference.text() == subject.text() {
-        return Vec::new();
+        return diff;
     }
-    let (expected, found) = (records(reference), records(subject));
-    let mut divergences: Vec<Divergence> = Vec::new();
+    let (expected, found) = (records(reference, rules), records(subject, rules));
     let (mut at_expected, mut at_found) = (0, 0);
-    while at_expected < expected.len() && at_found < found.len() {
+    while at_expected < expected.len() && at_found < found.len() && diff.course == Course::Together {
         let (left, right) = (&expected[at_expected..], &found[at_found..]);
         let (differences, advance) = match align::realign(left, right) {
             None => (fields::compare(&left[0], &right[0], rules), (1, 1)),
+            Some(_)
+                if !rules.compares(Detail::Finalisers)
+                    && [left, right].iter().any(|side| starts_finaliser(program, side)) =>
+            {
+                diff.course = Course::PartedByFinaliser;
+                break;
+            }
             // A step counts events, so after an extra or missing one it may well fire elsewhere.
-            Some(gap) if gap.is_a_step && !divergences.is_empty() => break,
+            Some(gap) if gap.is_a_step && !diff.divergences.is_empty() => break,
             Some(gap) => (vec![gap.difference], gap.advance),
         };
-        let states_part = differences.iter().any(|difference| difference.sequel == Sequel::Stop);
         for difference in differences {
-            let is_new = !divergences.iter().any(|known| known.difference == difference.summary);
-            if is_new && difference.sequel != Sequel::Ignore {
-                divergences.push(describe(program, difference, &expected[..at_expected], &left[0], &right[0]));
+            if difference.sequel == Sequel::Stop {
+                diff.course = Course::Parted;
             }
-        }
-        if states_part {
-            break;
+            let is_new = !diff.divergences.iter().any(|known| known.difference == difference.summary);
+            if is_new && difference.sequel != Sequel::Ignore {
+                diff.divergences.push(describe(program, difference, &expected[..at_expected], &left[0], &right[0]));
+            }
         }
         (at_expected, at_found) = (at_expected + advance.0, at_found + advance.1);
     }
-    divergences.retain(|divergence| rules.aspects.contains(&divergence.aspect));
-    divergences
+    diff.divergences.retain(|divergence| rules.aspects.contains(&divergence.aspect));
+    diff
+}
+
+/// Whether `records` start with the work of a finaliser, and not with a `close()` that the program asked for.
+fn starts_finaliser(program: &Program, records: &[Record]) -> bool {
+    match records {
+        [Record::Unraisable { .. }, ..] => true,
+        [Record::Warning { message, .. }, ..] => message.contains("never awaited"),
+        [Record::Event { kind: EventKind::Call, frame, .. }, rest @ ..] => {
+            let caller_line = frame.callers.split(' ').next().and_then(|place| place.rsplit(':').next()?.parse().ok());
+            let caller = caller_line.and_then(|line| circumstance::source_line(program, line)).unwrap_or_default();
+            let is_closing = align::raised(rest).is_some_and(|exception| exception.starts_with("GeneratorExit"));
+            frame.function == "__del__" || (is_closing && !caller.contains("close(") && !caller.contains("throw("))
+        }
+        _ => false,
+    }
 }
 
 /// The records of a trace, ending with one for each stream whether or not anything was written to it.
-fn records(trace: &Trace) -> Vec<Record<'_>> {
+fn records<'a>(trace: &'a Trace, rules: &Rules) -> Vec<Record<'a>> {
+    let counts = |record: &Record| {
+        rules.compares(Detail::Opcodes) || !matches!(record, Record::Event { kind: EventKind::Opcode, .. })
+    };
     let (written, mut records): (Vec<_>, Vec<_>) =
-        trace.records().partition(|record| matches!(record, Record::Output { .. }));
+        trace.records().filter(counts).partition(|record| matches!(record, Record::Output { .. }));
     records.extend([Stream::Stdout, Stream::Stderr].map(|wanted| {
         let output = written.iter().find(|record| matches!(record, Record::Output { stream, .. } if *stream == wanted));
         output.cloned().unwrap_or(Record::Output { stream: wanted, text: "" })
@@ -79,6 +128,7 @@ fn describe(
     Divergence {
         aspect: difference.aspect,
         circumstance: circumstance::describe(program, &difference, past, expected, found),
+        evidence: Evidence::of(difference.observable, expected, found),
         difference: difference.summary,
         line: line.and_then(|line| usize::try_from(line).ok()),
         before,

@@ -1,6 +1,7 @@
 //! What a comparison looks at.
 
 use clap::ValueEnum;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Aspect, values};
@@ -17,6 +18,8 @@ pub enum Detail {
     Opcodes,
     /// The order of the keys of f_locals.
     Order,
+    /// When dropped generators are closed and __del__ runs.
+    Finalisers,
 }
 
 /// The aspects and details that count.
@@ -32,6 +35,11 @@ impl Rules {
     /// Everything counts.
     pub fn strict() -> Self {
         Rules { aspects: Aspect::value_variants().to_vec(), details: Detail::value_variants().to_vec() }
+    }
+
+    /// Every aspect counts, and no detail.
+    pub fn lenient() -> Self {
+        Rules { details: Vec::new(), ..Rules::strict() }
     }
 
     /// Whether `detail` counts.

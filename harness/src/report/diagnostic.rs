@@ -39,8 +39,8 @@ pub(super) fn render(finding: &Finding, case: &Case, file: Option<&str>, version
     };
 
     let (reference, subject) = match versions {
-        Versions { reference, subject } if reference == subject => ("reference", "subject"),
-        Versions { reference, subject } => (reference.as_str(), subject.as_str()),
+        Versions { reference, subject, .. } if reference == subject => ("reference", "subject"),
+        Versions { reference, subject, .. } => (reference.as_str(), subject.as_str()),
     };
     let steps: Vec<_> = case.script.steps.iter().map(ToString::to_string).collect();
     let notes = [

@@ -1,13 +1,17 @@
 //! The implementations that can stand on a side of a comparison.
 
+pub mod child;
 pub mod engine;
 pub mod exit;
+pub mod external;
 
+use std::path::Path;
 use std::rc::Rc;
 use std::str::FromStr;
 
 use framediff_protocol::Subject;
 use framediff_reference::Reference;
+use semver::Version;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
@@ -20,6 +24,8 @@ pub enum Side {
     Engine,
     /// The CPython that framediff embeds.
     Embedded,
+    /// A command that runs a Python file, split into words. It is never empty.
+    Command(Vec<String>),
 }
 
 impl FromStr for Side {
@@ -29,7 +35,12 @@ impl FromStr for Side {
         match name {
             "engine" => Ok(Side::Engine),
             "embedded" => Ok(Side::Embedded),
-            _ => Err("expected `engine` or `embedded`".into()),
+            // A path with spaces in it needs no second layer of quotes.
+            path if Path::new(path).is_file() => Ok(Side::Command(vec![path.into()])),
+            line => match shlex::split(line) {
+                Some(words) if !words.is_empty() => Ok(Side::Command(words)),
+                _ => Err("expected `engine`, `embedded`, or a command with its quotes closed".into()),
+            },
         }
     }
 }
@@ -40,8 +51,25 @@ impl Side {
         match self {
             Side::Engine => Ok(Box::new(engine::Engine::new(Rc::new(embedded()?)))),
             Side::Embedded => Ok(Box::new(embedded()?)),
+            Side::Command(words) => Ok(Box::new(external::External::start(words)?)),
         }
     }
+
+    /// Whether it is a process of its own.
+    pub fn is_external(&self) -> bool {
+        matches!(self, Side::Command(_))
+    }
+}
+
+/// The command that runs the embedded CPython as a program of its own, as isolated as it is when embedded.
+pub fn embedded_command() -> Vec<String> {
+    [framediff_reference::EXECUTABLE, "-I", "-S"].map(String::from).to_vec()
+}
+
+/// The last version in a name such as `CPython 3.14.8` or `PyPy 7.3.15 (Python 3.9.18)`.
+pub fn language_version(name: &str) -> Option<Version> {
+    let word = name.rsplit(' ').next()?;
+    Version::parse(word.split(|c: char| !c.is_ascii_digit() && c != '.').next()?).ok()
 }
 
 /// The embedded CPython, which is also everyone's compiler.

@@ -8,12 +8,13 @@ use std::process;
 use std::rc::Rc;
 
 use framediff_protocol::{Case, Script};
-use nix::sys::resource::{Resource, UsageWho, getrlimit, getrusage, setrlimit};
+use nix::sys::resource::{Resource, UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 
 use super::messages::{Answer, Job, receive, send};
 use crate::compare::{Comparer, Setup};
 use crate::scan::scan_portion;
+use crate::subjects::child::{die_with_parent, set_limit};
 
 /// The CPU time that one job may take.
 pub(super) const CPU_SECONDS: u64 = 10;
@@ -60,7 +61,7 @@ pub fn serve() -> io::Result<()> {
             received => received?,
         };
         let used = getrusage(UsageWho::RUSAGE_SELF).map(|usage| usage.user_time() + usage.system_time())?;
-        lower_limit(Resource::RLIMIT_CPU, used.num_seconds().cast_unsigned() + 1 + CPU_SECONDS)?;
+        set_limit(Resource::RLIMIT_CPU, used.num_seconds().cast_unsigned() + 1 + CPU_SECONDS)?;
         line.send(&work(&mut comparer, job, &line))?;
     }
 }
@@ -88,15 +89,8 @@ fn work(comparer: &mut Comparer, job: Job, line: &Rc<Line>) -> Answer {
 }
 
 fn confine() -> nix::Result<()> {
-    // An idle worker ends when its socket closes; this ends a busy one too when the supervisor is killed.
-    #[cfg(target_os = "linux")]
-    nix::sys::prctl::set_pdeathsig(nix::sys::signal::Signal::SIGKILL)?;
-    lower_limit(Resource::RLIMIT_CORE, 0)?;
-    lower_limit(Resource::RLIMIT_FSIZE, FILE_BYTES)?;
-    lower_limit(Resource::RLIMIT_AS, ADDRESS_SPACE_BYTES)
-}
-
-fn lower_limit(resource: Resource, limit: u64) -> nix::Result<()> {
-    let (_, hard) = getrlimit(resource)?;
-    setrlimit(resource, limit.min(hard), hard)
+    die_with_parent()?;
+    set_limit(Resource::RLIMIT_CORE, 0)?;
+    set_limit(Resource::RLIMIT_FSIZE, FILE_BYTES)?;
+    set_limit(Resource::RLIMIT_AS, ADDRESS_SPACE_BYTES)
 }

@@ -1,0 +1,86 @@
+//! What is compared with what.
+
+use std::time::Duration;
+
+use framediff_protocol::Lack;
+use serde::{Deserialize, Serialize};
+
+use crate::diff::{Detail, Rules};
+use crate::generate::Features;
+use crate::subjects::Side;
+
+/// What is compared with what, and how.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Setup {
+    /// What is judged.
+    pub subject: Side,
+    /// What it is judged by.
+    pub reference: Side,
+    /// What counts as a difference.
+    pub rules: Rules,
+    /// Whether hazards are run on CPython after all, to see it die.
+    pub provoke_hazards: bool,
+    /// The longest that reducing the case of one finding may take.
+    pub reduce_time: Duration,
+    /// The least time that a side in another process is given for one run.
+    pub timeout: Duration,
+}
+
+impl Default for Setup {
+    /// The engine against the embedded CPython, in every detail.
+    fn default() -> Self {
+        Setup {
+            subject: Side::Engine,
+            reference: Side::Embedded,
+            rules: Rules::strict(),
+            provoke_hazards: false,
+            reduce_time: Duration::from_secs(10),
+            timeout: Duration::from_secs(2),
+        }
+    }
+}
+
+/// The names, exact versions and lacks of the two sides.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Versions {
+    /// Such as `CPython 3.14.8`.
+    pub reference: String,
+    /// Likewise.
+    pub subject: String,
+    /// What the reference cannot do at all.
+    pub reference_lacks: Vec<Lack>,
+    /// Likewise.
+    pub subject_lacks: Vec<Lack>,
+}
+
+impl Versions {
+    /// What either side lacks.
+    pub fn lacks(&self) -> impl Iterator<Item = Lack> {
+        self.subject_lacks.iter().chain(&self.reference_lacks).copied()
+    }
+
+    /// What generated cases may use, if they are to be compared by `rules`.
+    pub fn features(&self, rules: &Rules) -> Features {
+        let mut features = self.lacks().fold(Features::ALL, |features, lack| features - features_needing(lack));
+        features.set(Features::BYTECODE, rules.compares(Detail::Opcodes) && rules.compares(Detail::Offsets));
+        // A code object's events are opcode by opcode what its bytecode makes them.
+        features.set(Features::CODE_OBJECTS, features.contains(Features::CODE_OBJECTS | Features::BYTECODE));
+        features
+    }
+}
+
+fn features_needing(lack: Lack) -> Features {
+    match lack {
+        Lack::Settrace => Features::TRACING | Features::HOOKS,
+        Lack::Jumps => Features::JUMPS,
+        Lack::Getframe => Features::FRAMES,
+        Lack::WriteThrough => Features::WRITE_THROUGH,
+        Lack::PromptFinalisation => Features::FINALIZERS,
+        Lack::Match => Features::MATCH,
+        Lack::ExceptStar => Features::GROUPS,
+        Lack::TypeParameters => Features::TYPE_PARAMETERS,
+        Lack::Templates => Features::TEMPLATES,
+        Lack::Bytecode => Features::CODE_OBJECTS,
+        Lack::CApi => Features::C_API,
+    }
+}

@@ -1,0 +1,129 @@
+//! The implementations of a comparison, and the order in which they run.
+
+use std::time::{Duration, Instant};
+
+use framediff_protocol::{Executable, Halt, Lack, Mode, Subject, Trace};
+
+use super::{Setup, Stage, Versions};
+use crate::Result;
+use crate::subjects::{self, Side};
+
+/// A subject in another process may take this many times as long as the engine or the reference, beyond the timeout.
+const SLOWDOWN: u32 = 1000;
+/// Less than a supervisor waits for its worker.
+const LONGEST_RUN: Duration = Duration::from_secs(40);
+
+/// An implementation, with its last run.
+pub(super) struct Runner {
+    subject: Box<dyn Subject>,
+    loaded: Result<(), Halt>,
+    pub trace: Trace,
+}
+
+impl Runner {
+    pub fn new(subject: Box<dyn Subject>) -> Self {
+        Runner { subject, loaded: Ok(()), trace: Trace::default() }
+    }
+
+    pub fn load(&mut self, executable: Executable<'_>) {
+        self.loaded = self.subject.load(executable);
+    }
+
+    pub fn run(&mut self, mode: Mode<'_>) -> Result<(), Halt> {
+        self.trace.clear();
+        self.loaded.clone()?;
+        self.subject.run(mode, &mut self.trace)
+    }
+}
+
+pub(super) struct Sides {
+    /// The engine, when it is not the subject: it still runs first, to hold back hazards.
+    guard: Option<Runner>,
+    pub subject: Runner,
+    pub reference: Runner,
+    pub versions: Versions,
+    /// Whether the engine's predictions are about this very reference.
+    reference_is_embedded: bool,
+    timeout: Duration,
+    pub on_stage: Box<dyn Fn(Stage)>,
+}
+
+impl Sides {
+    pub fn new(setup: &Setup, subject: Box<dyn Subject>) -> Result<Sides> {
+        let reference = setup.reference.start()?;
+        Ok(Sides {
+            versions: Versions {
+                reference: reference.version(),
+                subject: subject.version(),
+                reference_lacks: reference.lacks().to_vec(),
+                subject_lacks: subject.lacks().to_vec(),
+            },
+            guard: (setup.subject != Side::Engine).then(|| Side::Engine.start()).transpose()?.map(Runner::new),
+            subject: Runner::new(subject),
+            reference: Runner::new(reference),
+            reference_is_embedded: setup.reference == Side::Embedded,
+            timeout: setup.timeout,
+            on_stage: Box::new(|_| ()),
+        })
+    }
+
+    /// Whether the reference is a release whose hazards the engine knows.
+    pub fn has_known_hazards(&self) -> bool {
+        subjects::language_version(&self.versions.reference)
+            .is_some_and(|version| (version.major, version.minor) == (3, 14))
+    }
+
+    pub fn load(&mut self, executable: Executable<'_>) {
+        let runners = [
+            (Stage::Guard, self.guard.as_mut()),
+            (Stage::Subject, Some(&mut self.subject)),
+            (Stage::Reference { vetted: false }, Some(&mut self.reference)),
+        ];
+        for (stage, runner) in runners {
+            if let Some(runner) = runner {
+                (self.on_stage)(stage);
+                runner.load(executable);
+            }
+        }
+    }
+
+    /// The last trace of the side that runs first.
+    pub fn leading_trace(&self) -> &Trace {
+        match &self.guard {
+            None => &self.subject.trace,
+            Some(guard) if guard.trace.events() >= self.reference.trace.events() => &guard.trace,
+            Some(_) => &self.reference.trace,
+        }
+    }
+
+    /// Runs the loaded program on each side, the engine first. With `heed_hazards` off, a hazard does not stop it.
+    pub fn run(&mut self, mode: Mode<'_>, heed_hazards: bool) -> Result<(), (Stage, Halt)> {
+        self.reference.trace.clear();
+        if let Some(lack) = self.versions.lacks().find(|lack: &Lack| lack.prevents(mode)) {
+            return Err((Stage::Subject, Halt::Unsupported(lack.to_string())));
+        }
+        let run = |stage, runner: &mut Runner, yardstick: Option<Duration>| {
+            (self.on_stage)(stage);
+            runner.subject.allow(yardstick.map_or(LONGEST_RUN, |took| self.timeout + LONGEST_RUN.min(took * SLOWDOWN)));
+            let started = Instant::now();
+            runner.run(mode).map(|()| started.elapsed()).map_err(|halt| (stage, halt))
+        };
+        let Some(guard) = &mut self.guard else {
+            let took = run(Stage::Subject, &mut self.subject, None)?;
+            return run(Stage::Reference { vetted: self.reference_is_embedded }, &mut self.reference, Some(took))
+                .map(drop);
+        };
+        let engine_took = match run(Stage::Guard, guard, None) {
+            // What the engine lacks matters only when it is the subject.
+            Err((_, Halt::Unsupported(_))) => None,
+            Err((_, Halt::Hazard { .. })) if !heed_hazards => None,
+            ran => Some(ran?),
+        };
+        let vetted = self.reference_is_embedded && engine_took.is_some();
+        let reference_took = run(Stage::Reference { vetted }, &mut self.reference, engine_took)?;
+        match run(Stage::Subject, &mut self.subject, engine_took.or(Some(reference_took))) {
+            Err((stage, Halt::OverBudget(_))) => Err((stage, Halt::Hung)),
+            ran => ran.map(drop),
+        }
+    }
+}
