@@ -166,7 +166,10 @@ fn load_constant(constant: &Constant, shared: &mut SharedTuples) -> Option<Value
         |items: &[Constant]| -> Option<Vec<Value>> { items.iter().map(|item| load_constant(item, shared)).collect() };
     let class = |builtin| Builtins::of_this_thread().class(builtin);
     Some(match constant {
-        Constant::Complex(..) | Constant::SurrogateStr(_) => return None,
+        Constant::SurrogateStr(_) => return None,
+        Constant::Complex(real, imag) => {
+            Instance::constant(class(Type::Complex), [real, imag].map(|&part| part.into())).into()
+        }
         Constant::None => Value::None,
         Constant::Ellipsis => Value::Ellipsis,
         Constant::StopIteration => class(Type::StopIteration).clone().into(),

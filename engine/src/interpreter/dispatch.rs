@@ -195,7 +195,7 @@ impl Vm {
             Opcode::CheckEgMatch => self.check_eg_match(),
             Opcode::ExitInitCheck => self.with_one(Self::check_init_result),
 
-            Opcode::Reserved => unsupported!(self, "constants with a complex number or a lone surrogate"),
+            Opcode::Reserved => unsupported!(self, "constants with a lone surrogate"),
             opcode => unsupported!(self, "running {}", opcode.name()),
         }
     }

@@ -19,7 +19,7 @@ pub(super) fn is_mapping(subject: &Value) -> bool {
 /// Whether a class pattern's one positional sub-pattern matches the subject itself.
 fn matches_itself(class: &Class) -> bool {
     use crate::types::Type::*;
-    matches!(class.builtin, Bool | Int | Float | Str | Bytes | Tuple | List | Dict | Set | FrozenSet)
+    matches!(class.builtin, Bool | Int | Float | Str | Bytes | ByteArray | Tuple | List | Dict | Set | FrozenSet)
 }
 
 impl Vm {

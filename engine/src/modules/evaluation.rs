@@ -41,10 +41,15 @@ fn compile(vm: &mut Vm, args: Args<'_>) -> PyResult {
         return raise!(vm, ValueError, "compile() mode must be 'exec', 'eval' or 'single'");
     }
     let flags = if vm.truth(&dont_inherit.into())? { 0 } else { vm.inherited_flags() };
-    match source_text(&source.into()) {
+    match source_text(&frozen(&source.into())) {
         Some(source) => Ok(vm.compile(CompileRequest { source, filename: &filename, mode: &mode, flags })?.into()),
         None => raise!(vm, TypeError, "compile() arg 1 must be a string, bytes or AST object"),
     }
+}
+
+/// The present content of a `bytearray`; else the value itself.
+fn frozen(source: &Value) -> Value {
+    source.as_record(Type::ByteArray).map_or_else(|| source.clone(), |buffer| buffer.field(0))
 }
 
 fn source_text(source: &Value) -> Option<Source<'_>> {
@@ -120,7 +125,8 @@ impl Vm {
         if let Value::Code(code) = source {
             return Ok(code.clone());
         }
-        let Some(source) = source_text(source) else {
+        let source = frozen(source);
+        let Some(source) = source_text(&source) else {
             return raise!(self, TypeError, "{function}() arg 1 must be a string, bytes or code object");
         };
         let source = match source {

@@ -15,7 +15,9 @@ pub(super) fn register(builtins: &Builtins) {
         .slot("__repr__", Arity::Zero, |vm, args| {
             unsupported!(vm, "showing the address of a {} object", vm.type_name(&args[0]))
         })
-        .slot("__str__", Arity::Zero, |vm, args| Ok(vm.repr(&args[0])?.into()))
+        .slot("__str__", Arity::Zero, |vm, args| {
+            Ok(vm.nested(|vm| vm.call_special(&args[0], name!("__repr__"), &[]))?.into())
+        })
         .slot("__hash__", Arity::Zero, |_, args| Ok((args[0].address().unwrap_or_default() >> 4).into()))
         .slot("__eq__", Arity::One, |_, args| {
             Ok(if args[0].is(&args[1]) { true.into() } else { Value::NotImplemented })

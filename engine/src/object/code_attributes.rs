@@ -78,7 +78,7 @@ pub(super) fn register(builtins: &Builtins) {
 fn constants(vm: &mut Vm, this: &Value) -> PyResult {
     let constants = &code(this).constants;
     if constants.iter().any(Value::is_null) {
-        return unsupported!(vm, "constants with a complex number or a lone surrogate");
+        return unsupported!(vm, "constants with a lone surrogate");
     }
     Ok(constants.clone().into())
 }

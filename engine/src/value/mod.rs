@@ -25,7 +25,7 @@ pub use native::{Accessor, Args, BoundNative, HostFunction, Native};
 pub(crate) use native::{AccessorKind, Arguments, Arity, Getter, Keyword, NativeFn, NativeKind, Setter};
 pub use sequence::{List, Tuple};
 pub use string::Str;
-pub(crate) use string::name;
+pub(crate) use string::{hash_bytes, name};
 
 use crate::data::{NativeIterator, Range, Set};
 use crate::frame::FrameObject;

@@ -2,11 +2,12 @@
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
-use std::hash::BuildHasher;
+
 use std::ops::Deref;
 use std::rc::Rc;
 
 use hashbrown::HashTable;
+use siphasher::sip::SipHasher13;
 
 /// A Python `str`. It cannot hold a lone surrogate.
 pub struct Str {
@@ -22,8 +23,22 @@ thread_local! {
     static INTERNED: RefCell<HashTable<Rc<Str>>> = const { RefCell::new(HashTable::new()) };
 }
 
+/// CPython's hash of a buffer, under `PYTHONHASHSEED=0`.
+pub(crate) fn hash_bytes(bytes: &[u8]) -> i64 {
+    if bytes.is_empty() { 0 } else { SipHasher13::new().hash(bytes) as i64 }
+}
+
+/// CPython hashes its own buffer, in which each character takes as many bytes as the widest needs.
 fn hash_text(text: &str) -> i64 {
-    foldhash::fast::FixedState::default().hash_one(text) as i64 | 1 << 32
+    if text.is_ascii() {
+        return hash_bytes(text.as_bytes());
+    }
+    let width = match text.chars().max().unwrap_or_default() {
+        ..='\u{FF}' => 1,
+        '\u{100}'..='\u{FFFF}' => 2,
+        _ => 4,
+    };
+    hash_bytes(&text.chars().flat_map(|c| u32::from(c).to_le_bytes().into_iter().take(width)).collect::<Vec<_>>())
 }
 
 impl Str {
@@ -53,7 +68,7 @@ impl Str {
         self.char_count == self.text.len()
     }
 
-    /// The engine's own hash, which is not CPython's.
+    /// CPython's hash, under `PYTHONHASHSEED=0`.
     #[inline]
     pub(crate) fn hash(&self) -> i64 {
         if self.hash.get() == 0 {

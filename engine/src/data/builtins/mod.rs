@@ -45,7 +45,7 @@ fn chr(vm: &mut Vm, args: Args<'_>) -> PyResult {
 fn ord(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let (len, first) = match args[0].base() {
         Value::Str(text) => (text.char_count(), text.chars().next().map(u32::from)),
-        Value::Bytes(bytes) => (bytes.len(), bytes.first().map(|&byte| byte.into())),
+        _ if let Some(bytes) = text::as_bytes(&args[0]) => (bytes.len(), bytes.first().map(|&byte| byte.into())),
         _ => return raise!(vm, TypeError, "ord() expected string of length 1, but {} found", vm.type_name(&args[0])),
     };
     if len != 1 {
@@ -63,6 +63,9 @@ fn format(vm: &mut Vm, args: Args<'_>) -> PyResult {
 }
 
 fn next(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    if !vm.is_iterator(&args[0]) {
+        return raise!(vm, TypeError, "'{}' object is not an iterator", vm.type_name(&args[0]));
+    }
     match args.get(1) {
         Some(default) => Ok(vm.next(&args[0])?.unwrap_or_else(|| default.clone())),
         None => vm.next_raw(&args[0])?.ok_or_else(|| vm.error_with(Type::StopIteration, &[])),
@@ -85,6 +88,9 @@ fn pow(vm: &mut Vm, args: Args<'_>) -> PyResult {
     };
     if !matches!(result, Value::NotImplemented) {
         return Ok(result);
+    }
+    if operands.iter().any(|operand| operand.builtin_type() == Type::Complex) {
+        return unsupported!(vm, "pow() of a complex number with a modulus");
     }
     if operands.iter().any(|operand| operand.builtin_type() == Type::Float) {
         return raise!(vm, TypeError, "pow() 3rd argument not allowed unless all arguments are integers");

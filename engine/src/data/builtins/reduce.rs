@@ -46,6 +46,8 @@ pub(super) fn extreme(vm: &mut Vm, args: Args<'_>, name: &str, beats: CompareOp)
         let rank = key.as_ref().map_or_else(|| Ok(item.clone()), |key| vm.call(key, std::slice::from_ref(&item)))?;
         if best.as_ref().map_or(Ok(true), |(best_rank, _)| vm.holds(beats, &rank, best_rank))? {
             best = Some((rank, item));
+        } else {
+            drop((item, rank));
         }
         Ok(())
     })?;
@@ -66,6 +68,9 @@ pub(super) fn sum(vm: &mut Vm, args: Args<'_>) -> PyResult {
     match total.base() {
         Value::Str(_) => return raise!(vm, TypeError, "sum() can't sum strings [use ''.join(seq) instead]"),
         Value::Bytes(_) => return raise!(vm, TypeError, "sum() can't sum bytes [use b''.join(seq) instead]"),
+        _ if total.builtin_type() == Type::ByteArray => {
+            return raise!(vm, TypeError, "sum() can't sum bytearray [use b''.join(seq) instead]");
+        }
         _ => {}
     }
     // CPython has a loop for small integers, then one for floats, then a general one, and never goes back.
@@ -83,6 +88,9 @@ pub(super) fn sum(vm: &mut Vm, args: Args<'_>) -> PyResult {
         (total, item) = sum_floats(vm, &iterator, start.get(), item)?;
     }
     while let Some(addend) = item {
+        if total.builtin_type() == Type::Complex {
+            return unsupported!(vm, "sum() of complex numbers");
+        }
         total = vm.binary(BinaryOp::Add, false, &total, &addend)?;
         drop(addend);
         item = vm.next(&iterator)?;

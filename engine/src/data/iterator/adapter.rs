@@ -3,9 +3,12 @@
 use std::cell::Cell;
 use std::slice::from_ref;
 
+use smallvec::smallvec;
+
 use super::NativeIterator;
 use super::native::Kind;
 use crate::data::prelude::*;
+use crate::value::Arguments;
 
 pub(super) enum Adapter {
     /// The source is an iterator.
@@ -40,13 +43,14 @@ impl Adapter {
                 let Some(item) = vm.next_raw(source)? else { return Ok(None) };
                 let number = count.take();
                 count.set(vm.binary(BinaryOp::Add, false, &number, &1.into())?);
-                Ok(Some(owner.recycle(Value::tuple([number, item]))))
+                owner.refill_pair([number, item])
             }
             Self::Zip { is_strict } => {
-                Ok(next_of_each(vm, "zip", source, *is_strict)?.map(|items| owner.recycle(Value::tuple(items))))
+                owner.refill(vm.len(source)?, |items| next_of_each(vm, "zip", source, *is_strict, items))
             }
             Self::Map { function, is_strict } => {
-                next_of_each(vm, "map", source, *is_strict)?.map(|items| vm.call(function, &items)).transpose()
+                let mut items: Arguments = smallvec![Value::None; vm.len(source)?];
+                next_of_each(vm, "map", source, *is_strict, &mut items)?.then(|| vm.call(function, &items)).transpose()
             }
             Self::Filter { iterator } => next_accepted(vm, source, iterator),
             Self::UntilSentinel { sentinel } => {
@@ -76,18 +80,17 @@ fn next_accepted(vm: &mut Vm, predicate: &Value, iterator: &Value) -> PyResult<O
     Ok(None)
 }
 
-/// One item from each of a tuple of iterators, or nothing once one ends.
-fn next_of_each(vm: &mut Vm, name: &str, iterators: &Value, is_strict: bool) -> PyResult<Option<Vec<Value>>> {
-    let Some(iterators) = iterators.as_tuple().filter(|iterators| !iterators.is_empty()) else { return Ok(None) };
-    let mut items = Vec::with_capacity(iterators.len());
-    for iterator in iterators.iter() {
+/// Replaces `items` with one from each of a tuple of iterators, and tells whether none of them has ended.
+fn next_of_each(vm: &mut Vm, name: &str, iterators: &Value, is_strict: bool, items: &mut [Value]) -> PyResult<bool> {
+    let iterators = iterators.as_tuple().map_or(&[][..], |iterators| iterators);
+    for (position, iterator) in iterators.iter().enumerate() {
         match if is_strict { vm.next(iterator)? } else { vm.next_raw(iterator)? } {
-            Some(item) => items.push(item),
-            None if is_strict => return check_all_ended(vm, name, iterators, items.len()).map(|()| None),
-            None => return Ok(None),
+            Some(item) => heap::release(std::mem::replace(&mut items[position], item)),
+            None if is_strict => return check_all_ended(vm, name, iterators, position).map(|()| false),
+            None => return Ok(false),
         }
     }
-    Ok(Some(items))
+    Ok(!iterators.is_empty())
 }
 
 fn check_all_ended(vm: &mut Vm, name: &str, iterators: &[Value], first_ended: usize) -> PyResult<()> {

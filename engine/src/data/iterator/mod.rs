@@ -45,9 +45,7 @@ impl Vm {
             _ => {}
         }
         match self.lookup_special(iterable, name!("__iter__"))? {
-            None if self.is_sequence(iterable) => {
-                Ok(NativeIterator::create(Type::SequenceIterator, Kind::Subscripts { step: 1 }, iterable.clone(), 0))
-            }
+            None if self.is_sequence(iterable) => Ok(NativeIterator::by_subscript(Type::SequenceIterator, iterable)),
             None | Some(Value::None) => {
                 raise!(self, TypeError, "'{}' object is not iterable", self.type_name(iterable))
             }
@@ -62,7 +60,10 @@ impl Vm {
     fn is_sequence(&self, value: &Value) -> bool {
         value.as_dict().is_none()
             && self.class_of(value).lookup(name!("__getitem__")).is_some_and(|method| {
-                matches!(native_owner(&method), None | Some(Type::Str | Type::Bytes | Type::Tuple | Type::List))
+                matches!(
+                    native_owner(&method),
+                    None | Some(Type::Str | Type::Bytes | Type::ByteArray | Type::Tuple | Type::List)
+                )
             })
     }
 

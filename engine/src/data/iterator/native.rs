@@ -1,7 +1,7 @@
 //! The iterator object, and how it walks the builtin containers.
 
 use std::cell::{Cell, RefCell};
-use std::mem::take;
+use std::mem::{replace, take};
 
 use super::adapter::Adapter;
 use crate::data::mapping::Part;
@@ -88,6 +88,11 @@ impl NativeIterator {
         Self::create(Type::RangeIterator, kind, Value::Null, range.at(first))
     }
 
+    /// An iterator that tries the subscripts 0, 1, 2 and so on.
+    pub(in crate::data) fn by_subscript(builtin: Type, sequence: &Value) -> Value {
+        Self::create(builtin, Kind::Subscripts { step: 1 }, sequence.clone(), 0)
+    }
+
     /// `owner` is a dict, or an instance of a subclass.
     pub(in crate::data) fn over_dict(owner: &Value, part: Part, is_reversed: bool) -> Value {
         let (size, end) = owner.as_dict().map_or((0, 0), |dict| (dict.len(), dict.end()));
@@ -104,7 +109,7 @@ impl NativeIterator {
             Value::List(_) => (Type::ListIterator, Kind::Items),
             Value::Tuple(_) => (Type::TupleIterator, Kind::Items),
             Value::Bytes(_) => (Type::BytesIterator, Kind::Items),
-            Value::Str(text) if text.is_ascii() => (Type::StrAsciiIterator, Kind::Characters),
+            Value::Str(text) if text.is_ascii() && container.is_leaf() => (Type::StrAsciiIterator, Kind::Characters),
             Value::Str(_) => (Type::StrIterator, Kind::Characters),
             Value::Set(set) | Value::FrozenSet(set) => (Type::SetIterator, Kind::Members(Progress::new(set.len()))),
             _ => return None,
@@ -192,11 +197,11 @@ impl NativeIterator {
                 vm.spend(1)?;
                 continue;
             };
-            return Ok(Some(match part {
-                Part::Keys => key,
-                Part::Values => dict.value_at(position),
-                Part::Items => self.recycle(Value::tuple([key, dict.value_at(position)])),
-            }));
+            return match part {
+                Part::Keys => Ok(Some(key)),
+                Part::Values => Ok(Some(dict.value_at(position))),
+                Part::Items => self.refill_pair([key, dict.value_at(position)]),
+            };
         }
         Ok(None)
     }
@@ -211,20 +216,37 @@ impl NativeIterator {
         }))
     }
 
-    /// Notes a tuple that is about to be yielded.
-    pub(super) fn recycle(&self, tuple: Value) -> Value {
+    /// Makes a tuple to yield. `fill` is given the items of the one that CPython would refill, or else placeholders, and
+    /// tells whether it replaced them all.
+    pub(super) fn refill(
+        &self,
+        len: usize,
+        fill: impl FnOnce(&mut [Value]) -> PyResult<bool>,
+    ) -> PyResult<Option<Value>> {
         let old = self.recycled.take();
         let is_held = matches!(&old, Value::Tuple(old) if Rc::strong_count(old) > 1);
+        let mut items = match old.as_tuple() {
+            Some(old) if !is_held => old.to_vec(),
+            _ => vec![Value::None; len],
+        };
         if is_held {
-            self.recycled.set(old);
+            self.recycled.set(old)
         } else {
-            self.recycled.set(tuple.clone());
-            // Refilling releases the items from first to last.
-            let items = old.as_tuple().filter(|items| !items.iter().all(Value::is_leaf)).map(|items| items.to_vec());
-            drop(old);
-            items.into_iter().flatten().for_each(heap::release);
+            drop(old)
         }
-        tuple
+        let is_full = fill(&mut items);
+        let tuple = Value::tuple(items);
+        if !is_held {
+            self.recycled.set(tuple.clone());
+        }
+        Ok(is_full?.then_some(tuple))
+    }
+
+    pub(super) fn refill_pair(&self, pair: [Value; 2]) -> PyResult<Option<Value>> {
+        self.refill(2, |items| {
+            items.iter_mut().zip(pair).for_each(|(slot, item)| heap::release(replace(slot, item)));
+            Ok(true)
+        })
     }
 
     pub(super) fn length_hint(&self, vm: &mut Vm) -> PyResult {

@@ -50,6 +50,24 @@ pub(super) fn are_equal(vm: &mut Vm, left: &Dict, right: &Dict) -> PyResult<bool
     Ok(true)
 }
 
+/// Whether comparing the key runs no Python code.
+fn is_plain(key: &Value) -> bool {
+    key.is_leaf() || matches!(key, Value::Tuple(items) if items.iter().all(Value::is_leaf))
+}
+
+/// Whether CPython's search for a hash meets the entries once each and in their order, whatever the size of its table.
+fn probes_each_slot_once(vm: &mut Vm, dict: &Dict, hash: i64) -> PyResult<bool> {
+    vm.spend(dict.end() / 8)?;
+    let fewest_slots = (dict.end() * 3 / 2).next_power_of_two().max(8);
+    let mut is_visited = vec![false; fewest_slots];
+    let mut probes = std::iter::successors(Some((hash as usize, hash as usize)), |&(slot, perturbation)| {
+        Some((slot.wrapping_mul(5).wrapping_add((perturbation >> 5) + 1), perturbation >> 5))
+    })
+    .take(dict.end() + 1);
+    Ok(dict.len() == dict.end()
+        && probes.all(|(slot, _)| !std::mem::replace(&mut is_visited[slot % fewest_slots], true)))
+}
+
 impl Vm {
     #[inline]
     fn hash_key(&mut self, key: &Value) -> PyResult<i64> {
@@ -69,6 +87,12 @@ impl Vm {
                 self.spend(1)?;
                 if !is_intact {
                     continue 'search;
+                }
+                if !(is_plain(&stored) && is_plain(key)) && !probes_each_slot_once(self, dict, hash)? {
+                    return unsupported!(
+                        self,
+                        "unequal dict keys with one hash, which CPython may compare several times"
+                    );
                 }
             }
             return Ok(None);

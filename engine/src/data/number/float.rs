@@ -14,7 +14,7 @@ pub(super) fn register(builtins: &Builtins) {
     let itself: NativeFn = |_, args| Ok(args[0].base().clone());
     let to_int: NativeFn = |vm, args| truncate(vm, receiver(args));
     let float = builtins.define(Type::Float);
-    define_operators!(float, binary: Add Subtract Multiply FloorDivide Remainder DivMod TrueDivide Power);
+    define_operators!(float, binary: Add Subtract Multiply FloorDivide Remainder DivMod TrueDivide);
     float
         .constructor(construct)
         .slot("__neg__", Arity::Zero, |_, args| Ok((-receiver(args)).into()))
@@ -33,7 +33,7 @@ pub(super) fn register(builtins: &Builtins) {
         .getter("imag", |_, _| Ok(0.0.into()));
 }
 
-fn receiver(args: Args<'_>) -> f64 {
+pub(super) fn receiver(args: Args<'_>) -> f64 {
     let Value::Float(number) = args[0].base() else { unreachable!("descriptors check the type of their receiver") };
     number.get()
 }
@@ -115,7 +115,7 @@ fn power(vm: &mut Vm, base: f64, exponent: f64) -> PyResult {
     } else if base == 0.0 {
         raise!(vm, ZeroDivisionError, "zero to a negative power")
     } else if result.is_nan() {
-        unsupported!(vm, "complex numbers")
+        unsupported!(vm, "a fractional power of a negative number")
     } else if cfg!(all(target_os = "linux", target_env = "gnu")) {
         Err(vm.error_with(Type::OverflowError, &[34.into(), Value::str("Numerical result out of range")]))
     } else {

@@ -19,12 +19,8 @@ pub(super) fn register(builtins: &Builtins) {
     let itself: NativeFn = |_, args| Ok(exact_int(&args[0]).into());
     let int = builtins.define(Type::Int);
     define_operators!(int, binary:
-        Add Subtract Multiply FloorDivide Remainder DivMod TrueDivide Power LeftShift RightShift And Or Xor);
+        Add Subtract Multiply FloorDivide Remainder DivMod TrueDivide LeftShift RightShift And Or Xor);
     int.constructor(construct)
-        .slot("__pow__", Arity::Between(1, 2), |vm, args| match args.get(2) {
-            None | Some(Value::None) => binary(vm, BinaryOp::Power, &args[0], &args[1]),
-            Some(modulus) => modular_power(vm, &args[0], &args[1], modulus),
-        })
         .slot("__neg__", Arity::Zero, |vm, args| unary(vm, UnaryOp::Negative, &args[0]))
         .slot("__abs__", Arity::Zero, |vm, args| unary(vm, UnaryOp::Absolute, &args[0]))
         .slot("__invert__", Arity::Zero, |vm, args| unary(vm, UnaryOp::Invert, &args[0]))
@@ -78,7 +74,8 @@ fn construct(vm: &mut Vm, args: Args<'_>) -> PyResult {
     Ok(Instance::extend(args.class(), number))
 }
 
-fn convert(vm: &mut Vm, source: &Value) -> PyResult {
+/// `int(source)`.
+pub(in crate::data) fn convert(vm: &mut Vm, source: &Value) -> PyResult {
     for method in [name!("__int__"), name!("__index__")] {
         if let Some(number) = vm.convert_by(source, method, Type::Int)? {
             return Ok(number);
@@ -126,7 +123,7 @@ fn spend_on_product(vm: &mut Vm, left_words: usize, right_words: usize) -> PyRes
     vm.spend(left_words.saturating_mul(right_words) / WORD_PRODUCTS_PER_UNIT)
 }
 
-fn binary(vm: &mut Vm, op: BinaryOp, left: &Value, right: &Value) -> PyResult {
+pub(super) fn binary(vm: &mut Vm, op: BinaryOp, left: &Value, right: &Value) -> PyResult {
     use BinaryOp::*;
     let (Some(left), Some(right)) = (exact_int(left), exact_int(right)) else { return Ok(Value::NotImplemented) };
     if let Some(result) = scalar_operation(op, &left, &right) {

@@ -1,5 +1,7 @@
 //! `int`, `bool` and `float`.
 
+mod binary_form;
+mod complex;
 mod float;
 mod int;
 mod parse;
@@ -10,7 +12,8 @@ use std::cmp::Ordering;
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, ToPrimitive};
 
-pub(super) use int::{decimal_digits, modular_power, unary as int_unary};
+pub(super) use complex::parts as complex_parts;
+pub(super) use int::{convert as to_int, decimal_digits, modular_power, unary as int_unary};
 
 use super::prelude::*;
 
@@ -20,6 +23,31 @@ const LARGEST_EXACT_IN_FLOAT: u64 = 1 << f64::MANTISSA_DIGITS;
 pub(super) fn register(builtins: &Builtins) {
     int::register(builtins);
     float::register(builtins);
+    complex::register(builtins);
+    binary_form::register(builtins);
+    for owner in [Type::Int, Type::Float, Type::Complex] {
+        builtins.define(owner).slot("__pow__", Arity::Positional, |vm, args| power_method(vm, args, [0, 1])).slot(
+            "__rpow__",
+            Arity::Positional,
+            |vm, args| power_method(vm, args, [1, 0]),
+        );
+    }
+}
+
+/// `__pow__` or `__rpow__`, which may be given a modulus. The positions are those of the base and the exponent.
+fn power_method(vm: &mut Vm, args: Args<'_>, [base, exponent]: [usize; 2]) -> PyResult {
+    let (base, exponent) = (|| &args[base], || &args[exponent]);
+    match (&args[1..], args[0].builtin_type()) {
+        ([_] | [_, Value::None], Type::Complex) => complex::binary(vm, BinaryOp::Power, base(), exponent()),
+        ([_] | [_, Value::None], Type::Float) => float::binary(vm, BinaryOp::Power, base(), exponent()),
+        ([_] | [_, Value::None], _) => int::binary(vm, BinaryOp::Power, base(), exponent()),
+        ([_, _], Type::Complex) => unsupported!(vm, "pow() of a complex number with a modulus"),
+        ([_, _], Type::Float) => {
+            raise!(vm, TypeError, "pow() 3rd argument not allowed unless all arguments are integers")
+        }
+        ([_, modulus], _) => modular_power(vm, base(), exponent(), modulus),
+        (given, _) => raise!(vm, TypeError, "expected 1 or 2 arguments, got {}", given.len()),
+    }
 }
 
 /// `BINARY_OP` on two small numbers, where it cannot fail.

@@ -4,14 +4,16 @@ use num_bigint::BigInt;
 
 use super::int::MAX_DECIMAL_DIGITS;
 use crate::data::prelude::*;
-use crate::data::text::is_space;
+use crate::data::text::{as_bytes, is_space};
 
 /// The text of a `str` or `bytes`, without the white space around it.
 fn trimmed_text(vm: &mut Vm, source: &Value) -> PyResult<Option<String>> {
     vm.spend_on_scan(source)?;
     let text = match source.base() {
         Value::Str(text) => text.trim_matches(|c: char| c.is_whitespace() || !c.is_ascii() && is_space(c)).to_owned(),
-        Value::Bytes(bytes) => String::from_utf8_lossy(bytes).trim_matches(|c| matches!(c, ' ' | '\t'..='\r')).into(),
+        _ if let Some(bytes) = as_bytes(source) => {
+            String::from_utf8_lossy(&bytes).trim_matches(|c| matches!(c, ' ' | '\t'..='\r')).into()
+        }
         _ => return Ok(None),
     };
     if text.chars().any(|c| !c.is_ascii() && c.is_numeric()) {
@@ -49,7 +51,7 @@ pub(super) fn int(vm: &mut Vm, source: &Value, base: u32) -> PyResult<Option<Val
         if text.len() > MAX_DECIMAL_DIGITS {
             return unsupported!(vm, "int() of a very long invalid literal");
         }
-        let shown = vm.repr(if source.as_str().is_some() { source } else { source.base() })?;
+        let shown = vm.repr(&as_bytes(source).map_or_else(|| source.clone(), Value::Bytes))?;
         return raise!(vm, ValueError, "invalid literal for int() with base {base}: {shown:.200}");
     };
     if digits.len() > MAX_DECIMAL_DIGITS && !radix.is_power_of_two() {

@@ -9,7 +9,7 @@ use crate::data::{number, sequence};
 /// Whether the method concatenates or repeats a builtin sequence. Those come after all numeric methods.
 fn is_sequence_method(op: BinaryOp, method: &Value) -> bool {
     matches!(op, BinaryOp::Add | BinaryOp::Multiply)
-        && matches!(native_owner(method), Some(Type::Str | Type::Bytes | Type::Tuple | Type::List))
+        && matches!(native_owner(method), Some(Type::Str | Type::Bytes | Type::ByteArray | Type::Tuple | Type::List))
 }
 
 impl Vm {
@@ -89,7 +89,8 @@ impl Vm {
     fn try_sequence(&mut self, op: BinaryOp, in_place: bool, left: &Value, right: &Value) -> PyResult<Option<Value>> {
         let find = |value, name| self.class_of(value).lookup(name).filter(|method| is_sequence_method(op, method));
         let of_left = in_place.then(|| find(left, op.in_place_method())).flatten().or_else(|| find(left, op.method()));
-        let (method, sequence, other) = match (of_left, find(right, op.reflected_method())) {
+        let of_right = find(right, op.method()).and(find(right, op.reflected_method()));
+        let (method, sequence, other) = match (of_left, of_right) {
             (Some(method), _) => (method, left, right),
             (None, Some(method)) if !(in_place && self.has_sequence_slots(left)) => (method, right, left),
             _ => return Ok(None),

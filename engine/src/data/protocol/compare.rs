@@ -80,6 +80,7 @@ fn may_be_shared(left: &Value, right: &Value) -> bool {
             left.len() == right.len() && left.iter().zip(right.iter()).all(are_alike)
         }
         (Value::FrozenSet(left), Value::FrozenSet(right)) => left.len() == right.len(),
+        _ if let Some(parts) = number::complex_parts(left) => number::complex_parts(right) == Some(parts),
         (Value::Str(_), Value::Str(_)) | (Value::Bytes(_), Value::Bytes(_)) | (Value::BigInt(_), Value::BigInt(_)) => {
             plain_order(left, right) == Some(Ordering::Equal)
         }
@@ -94,8 +95,7 @@ impl Vm {
             return Ok(holds.into());
         }
         let result = compare_builtins(self, op, left, right)?;
-        let is_final = !matches!(result, Value::NotImplemented);
-        if is_final {
+        if !matches!(result, Value::NotImplemented) {
             return Ok(result);
         }
         if !(left.is_leaf() && right.is_leaf())

@@ -1,13 +1,13 @@
 //! Hashing. Numbers, `None` and tuples of them hash as in CPython, since that decides the order of a set.
 
-use std::hash::BuildHasher;
-
 use num_bigint::BigInt;
 use num_traits::{Float, ToPrimitive};
 
 use super::native_owner;
 use crate::Error;
+use crate::data::number::complex_parts;
 use crate::data::prelude::*;
+use crate::value::hash_bytes;
 
 const MODULUS_BITS: i32 = 61;
 const MODULUS: i64 = (1 << MODULUS_BITS) - 1;
@@ -18,20 +18,49 @@ const HASHABLE: [Type; 9] = {
     [NoneType, Int, Float, Str, Bytes, Tuple, FrozenSet, Range, Slice]
 };
 
-/// A hash, and whether CPython computes the same in every process.
+/// What a hash depends on in CPython, besides the value. The later, the less can be known of it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Basis {
+    Nothing,
+    /// The process's seed. The engine takes it to be 0, as it is in the reference.
+    Seed,
+    /// An address. The engine's hash is then merely consistent.
+    Address,
+}
+
 #[derive(Clone, Copy)]
 pub(in crate::data) struct Hash {
     pub value: i64,
-    pub is_portable: bool,
+    basis: Basis,
 }
 
 impl Hash {
     fn portable(value: i64) -> Self {
-        Self { value: if value == -1 { -2 } else { value }, is_portable: true }
+        Self { value: if value == -1 { -2 } else { value }, basis: Basis::Nothing }
     }
 
-    pub fn private(value: i64) -> Self {
-        Self { value, is_portable: false }
+    fn seeded(value: i64) -> Self {
+        Self { value, basis: Basis::Seed }
+    }
+
+    fn private(value: i64) -> Self {
+        Self { value, basis: Basis::Address }
+    }
+
+    /// A hash that was mixed from those of the parts.
+    pub fn mixed(value: i64, parts: impl IntoIterator<Item = Self>) -> Self {
+        let basis = parts.into_iter().map(|part| part.basis).max().unwrap_or(Basis::Nothing);
+        if value == -1 { Self::private(value) } else { Self { value, basis } }
+    }
+
+    /// Whether CPython computes the same in every process.
+    pub fn is_portable(self) -> bool {
+        self.basis == Basis::Nothing
+    }
+
+    fn of_complex([real, imag]: [f64; 2]) -> Self {
+        let [real, imag] = [real, imag].map(Self::of_float);
+        Self::mixed(Self::portable(real.value.wrapping_add(imag.value.wrapping_mul(1_000_003))).value, [real, imag])
     }
 
     fn of_big(number: &BigInt) -> Self {
@@ -55,14 +84,14 @@ impl Hash {
             state.wrapping_add((item.value as u64).wrapping_mul(PRIMES[1])).rotate_left(31).wrapping_mul(PRIMES[0])
         });
         let value = mixed.wrapping_add(items.len() as u64 ^ (PRIMES[2] ^ 3_527_539)) as i64;
-        Self { value, is_portable: value != -1 && items.iter().all(|item| item.is_portable) }
+        Self::mixed(value, items.iter().copied())
     }
 
     /// The hash of a value that needs no other value's.
     #[inline]
     fn of_plain(value: &Value) -> Option<Self> {
         Some(match value {
-            Value::Str(text) => Self::private(text.hash()),
+            Value::Str(text) => Self::seeded(text.hash()),
             Value::Int(number) => Self::portable(number % MODULUS),
             Value::False => Self::portable(0),
             Value::True => Self::portable(1),
@@ -70,9 +99,10 @@ impl Hash {
             Value::Ellipsis | Value::NotImplemented => Self::private(0),
             Value::Float(number) => Self::of_float(number.get()),
             Value::BigInt(number) => Self::of_big(number),
-            Value::Bytes(bytes) => Self::private(foldhash::fast::FixedState::default().hash_one(bytes) as i64),
+            Value::Bytes(bytes) => Self::seeded(hash_bytes(bytes)),
             Value::Range(range) => Self::of_tuple(&range.identity().map(|part| Self::of_constant(&part.into()))),
             Value::FrozenSet(set) => set.hash(),
+            Value::Instance(record) if record.class().is(Type::Complex) => Self::of_complex(complex_parts(value)?),
             _ => return None,
         })
     }
@@ -90,6 +120,10 @@ pub(super) fn register(builtins: &Builtins) {
     for owner in HASHABLE {
         builtins.define(owner).slot("__hash__", Arity::Zero, |vm, args| vm.visible_hash(args[0].base()));
     }
+    builtins.define(Type::Complex).slot("__hash__", Arity::Zero, |vm, args| {
+        let exact = vm.new_record(Type::Complex, [0, 1].map(|part| args[0].field(part)));
+        vm.visible_hash(&exact)
+    });
     for owner in [Type::List, Type::Dict, Type::Set, Type::DictKeys, Type::DictItems] {
         builtins.define(owner).value("__hash__", Value::None);
     }
@@ -102,10 +136,15 @@ impl Vm {
         Ok(self.full_hash(value)?.value)
     }
 
-    /// `hash(value)`, which a program may print.
+    /// `hash(value)`, which a program may print. A `__hash__` method may also build on the hash of a text.
     pub(in crate::data) fn visible_hash(&mut self, value: &Value) -> PyResult {
         match self.full_hash(value)? {
-            Hash { value, is_portable: true } => Ok(value.into()),
+            Hash { value, basis: Basis::Nothing } => Ok(value.into()),
+            Hash { value, basis: Basis::Seed }
+                if self.frames.last().is_some_and(|frame| &*frame.code.object().name == "__hash__") =>
+            {
+                Ok(value.into())
+            }
             _ => unsupported!(self, "hash() of this '{}', which varies between processes", self.type_name(value)),
         }
     }
@@ -145,7 +184,7 @@ impl Vm {
             Value::BigInt(number) => Hash::of_big(number),
             _ => return raise!(self, TypeError, "__hash__ method should return an integer"),
         };
-        Ok(Hash { is_portable: owner.is_none(), ..hash })
+        Ok(if owner.is_none() { hash } else { Hash::private(hash.value) })
     }
 
     /// The hash of a "dict key" or a "set element", with an error that names the role.

@@ -137,6 +137,9 @@ fn select(vm: &mut Vm, sequence: &Value, selection: Selection) -> PyResult {
     if selection.step == 1 && selection.len == len(sequence) && !matches!(sequence, Value::List(_)) {
         return Ok(sequence.clone());
     }
+    if let (Value::Str(_), 1, 1) = (sequence, selection.len, selection.step) {
+        return Ok(item_at(sequence, selection.start as usize).into());
+    }
     vm.reserve(selection.len)?;
     Ok(match sequence {
         Value::Str(text) if text.is_ascii() => {
@@ -151,6 +154,9 @@ fn select(vm: &mut Vm, sequence: &Value, selection: Selection) -> PyResult {
 /// `left + right`, where `right` may be anything.
 pub(super) fn concatenate(vm: &mut Vm, left: &Value, right: &Value) -> PyResult {
     let kind = left.builtin_type();
+    if kind == Type::Bytes && right.builtin_type() == Type::ByteArray {
+        return concatenate(vm, left, &right.field(0));
+    }
     if right.builtin_type() != kind {
         let (name, other) = (kind.name(), vm.type_name(right));
         return match kind {

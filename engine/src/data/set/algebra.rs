@@ -28,8 +28,7 @@ impl Vm {
 
 /// The keys of a dict, which are not hashed again.
 fn keys_of(dict: &Dict) -> impl Iterator<Item = Member> {
-    mapping::entries(dict)
-        .map(|(value, key, _)| Member { hash: Hash { value, is_portable: Hash::of_constant(&key).is_portable }, key })
+    mapping::entries(dict).map(|(value, key, _)| Member { hash: Hash::mixed(value, [Hash::of_constant(&key)]), key })
 }
 
 pub(super) fn copy(vm: &mut Vm, set: &Set) -> PyResult<Rc<Set>> {

@@ -169,7 +169,12 @@ fn update_all(vm: &mut Vm, op: BinaryOp, args: Args<'_>) -> PyResult {
 fn fold(vm: &mut Vm, op: BinaryOp, args: Args<'_>) -> PyResult<Rc<Set>> {
     let Some(first) = args.get(1) else { return algebra::copy(vm, receiver(args)) };
     let result = algebra::combine(vm, op, receiver(args), first)?;
-    args[2..].iter().try_for_each(|other| update_by(vm, op, &result, other)).map(|()| result)
+    // A union passes over the receiver, whose members it has already.
+    args[2..]
+        .iter()
+        .filter(|other| op != BinaryOp::Or || !other.is(&args[0]))
+        .try_for_each(|other| update_by(vm, op, &result, other))
+        .map(|()| result)
 }
 
 fn combine_all(vm: &mut Vm, op: BinaryOp, args: Args<'_>) -> PyResult {

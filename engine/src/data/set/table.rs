@@ -143,7 +143,7 @@ impl Set {
         // The compiler and marshal each add the items in an order of their own, which shows after a collision.
         let is_displaced = |(position, slot): (usize, &Slot)| {
             matches!(slot, Slot::Taken(Member { hash, .. })
-                if !hash.is_portable || hash.value as usize & table.mask() != position)
+                if !hash.is_portable() || hash.value as usize & table.mask() != position)
         };
         let has_unknown_order = Cell::new(table.slots.iter().enumerate().any(is_displaced));
         Rc::new(Self { table: RefCell::new(table), has_unknown_order })
@@ -202,7 +202,7 @@ impl Set {
         mixed ^= (self.len() as u64 + 1).wrapping_mul(1_927_868_237);
         mixed ^= (mixed >> 11) ^ (mixed >> 25);
         let value = mixed.wrapping_mul(69069).wrapping_add(907_133_923) as i64;
-        Hash { value, is_portable: value != -1 && self.members().all(|member| member.hash.is_portable) }
+        Hash::mixed(value, self.members().map(|member| member.hash))
     }
 
     /// Charges for a pass over the slots.
@@ -244,7 +244,7 @@ impl Set {
 
     pub(super) fn add(&self, vm: &mut Vm, member: Member) -> PyResult<()> {
         let Lookup::Absent(slot) = self.look_up(vm, &member)? else { return Ok(()) };
-        self.has_unknown_order.set(self.has_unknown_order.get() || !member.hash.is_portable);
+        self.has_unknown_order.set(self.has_unknown_order.get() || !member.hash.is_portable());
         let has_finalizer = |key: &Value| !key.is_leaf() && vm.has_special(key, name!("__del__"));
         if self.has_unknown_order.get() && has_finalizer(&member.key) && self.members().any(|m| has_finalizer(&m.key)) {
             return unsupported!(

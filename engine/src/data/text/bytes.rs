@@ -17,27 +17,53 @@ pub(super) fn register(builtins: &Builtins) {
         codec.encode(vm, text)
     });
     borrow_from_str!(builtins.define(Type::Bytes),
-        "capitalize" "center" "count" "endswith" "find" "index" "isalnum" "isalpha" "isascii" "isdigit" "islower"
+        "capitalize" "center" "count" "endswith" "expandtabs" "find" "index" "isalnum" "isalpha"  "isdigit" "islower"
         "isspace" "istitle" "isupper" "join" "ljust" "lower" "lstrip" "partition" "removeprefix" "removesuffix"
         "replace" "rfind" "rindex" "rjust" "rpartition" "rsplit" "rstrip" "split" "splitlines" "startswith" "strip"
         "swapcase" "title" "upper" "zfill")
-    .constructor(construct)
+    .constructor(|vm, args| {
+        let bytes = from_arguments(vm, args.rest())?;
+        Ok(if args.class().is_builtin { bytes } else { Instance::extend(args.class(), bytes.base().clone()) })
+    })
+    .class_method("fromhex", Arity::One, from_hex)
+    .method("isascii", Arity::Zero, |_, args| Ok(as_bytes(&args[0]).unwrap_or_default().is_ascii().into()))
     .method("__bytes__", Arity::Zero, |_, args| Ok(args[0].base().clone()))
     .method("decode", Arity::Any, |vm, args| {
         let options = vm.parse_arguments("decode", args.rest(), ["encoding", "errors"], 0)?;
-        Codec::named(vm, "decode", options)?.decode(vm, as_bytes(&args[0]).unwrap_or_default())
+        Codec::named(vm, "decode", options)?.decode(vm, &as_bytes(&args[0]).unwrap_or_default())
     })
-    .method("hex", Arity::Any, |vm, args| {
-        let (Some(bytes), 1, []) = (as_bytes(&args[0]), args.len(), args.keywords) else {
-            return unsupported!(vm, "bytes.hex with arguments");
-        };
-        vm.reserve(bytes.len() * 2)?;
-        Ok(Value::str(bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>()))
-    });
+    .method("hex", Arity::Any, hex);
 }
 
-fn as_bytes(value: &Value) -> Option<&[u8]> {
-    if let Value::Bytes(bytes) = value.base() { Some(bytes) } else { None }
+/// The content of a `bytes` or a `bytearray`.
+pub(in crate::data) fn as_bytes(value: &Value) -> Option<Rc<Box<[u8]>>> {
+    match value.base() {
+        Value::Bytes(bytes) => Some(bytes.clone()),
+        _ => as_bytes(&value.as_record(Type::ByteArray)?.field(0)),
+    }
+}
+
+fn hex(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    let separator = match &vm.parse_arguments("hex", args.rest(), ["sep", "bytes_per_sep"], 0)? {
+        [None, None] => String::new(),
+        [Some(Value::Str(separator)), None] if separator.len() == 1 => separator.to_string(),
+        _ => return unsupported!(vm, "bytes.hex with these arguments"),
+    };
+    let bytes = as_bytes(&args[0]).unwrap_or_default();
+    vm.reserve(bytes.len() * 3)?;
+    Ok(Value::str(bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(&separator)))
+}
+
+fn from_hex(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    vm.spend_on_scan(&args[1])?;
+    let byte =
+        |pair: &[u8]| Some((char::from(pair[0]).to_digit(16)? * 16 + char::from(*pair.get(1)?).to_digit(16)?) as u8);
+    let words = args[1].as_str().map(|text| text.split_ascii_whitespace());
+    match words.and_then(|words| words.flat_map(|word| word.as_bytes().chunks(2)).map(byte).collect::<Option<Vec<_>>>())
+    {
+        Some(bytes) => vm.call(&args[0], &[Value::bytes(bytes)]),
+        None => unsupported!(vm, "bytes.fromhex of what is not pairs of digits"),
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -100,38 +126,42 @@ pub(super) fn decode_object(vm: &mut Vm, object: Option<Value>, options: [Option
     }
     let Some(object) = object else { return Ok(Value::str("")) };
     match object.base() {
-        Value::Bytes(bytes) => Codec::named(vm, "str", options)?.decode(vm, bytes),
+        _ if let Some(bytes) = as_bytes(&object) => Codec::named(vm, "str", options)?.decode(vm, &bytes),
         Value::Str(_) => raise!(vm, TypeError, "decoding str is not supported"),
         _ => raise!(vm, TypeError, "decoding to str: need a bytes-like object, {} found", vm.type_name(&object)),
     }
 }
 
-fn construct(vm: &mut Vm, args: Args<'_>) -> PyResult {
-    let [source, encoding, errors] = vm.parse_arguments("bytes", args.rest(), ["source", "encoding", "errors"], 0)?;
+/// `bytes(source, encoding, errors)`.
+pub(super) fn from_arguments(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    let [source, encoding, errors] = vm.parse_arguments("bytes", args, ["source", "encoding", "errors"], 0)?;
     let (has_encoding, has_errors) = (encoding.is_some(), errors.is_some());
     let codec = Codec::named(vm, "bytes", [encoding, errors])?;
-    let bytes = match (source.as_ref().and_then(Value::as_str), &source) {
-        (Some(text), _) if has_encoding => codec.encode(vm, text)?,
-        (Some(_), _) => return raise!(vm, TypeError, "string argument without an encoding"),
-        _ if has_encoding => return raise!(vm, TypeError, "encoding without a string argument"),
-        _ if has_errors => return raise!(vm, TypeError, "errors without a string argument"),
-        (_, Some(source)) => convert(vm, source)?,
-        (_, None) => Value::bytes([]),
-    };
-    Ok(if args.class().is_builtin { bytes } else { Instance::extend(args.class(), bytes.base().clone()) })
+    let converts_itself = source.as_ref().is_some_and(|source| vm.has_special(source, name!("__bytes__")));
+    match (source.as_ref().and_then(Value::as_str), &source) {
+        (Some(text), _) if has_encoding => codec.encode(vm, text),
+        (Some(_), _) if has_errors || !converts_itself => raise!(vm, TypeError, "string argument without an encoding"),
+        _ if has_encoding => raise!(vm, TypeError, "encoding without a string argument"),
+        _ if has_errors => raise!(vm, TypeError, "errors without a string argument"),
+        (_, None) => Ok(Value::bytes([])),
+        (_, Some(source)) if converts_itself => from_object(vm, source),
+        (_, Some(source)) => match vm.index_sized(source, Type::OverflowError).catch(Type::TypeError)? {
+            Some(..0) => raise!(vm, ValueError, "negative count"),
+            Some(count) => vm.reserve(count as usize).map(|()| Value::bytes(vec![0; count as usize])),
+            None => from_object(vm, source),
+        },
+    }
 }
 
-fn convert(vm: &mut Vm, source: &Value) -> PyResult {
+/// The bytes that an object stands for, or whose values it yields.
+pub(in crate::data) fn from_object(vm: &mut Vm, source: &Value) -> PyResult {
     match vm.call_special(source, name!("__bytes__"), &[])? {
-        Some(bytes) if as_bytes(&bytes).is_some() => return Ok(bytes),
+        Some(bytes) if bytes.builtin_type() == Type::Bytes => return Ok(bytes),
         Some(other) => return raise!(vm, TypeError, "__bytes__ returned non-bytes (type {})", vm.type_name(&other)),
+        None if let Some(bytes) = as_bytes(source) => return Ok(Value::Bytes(bytes)),
         None => {}
     }
-    if let Some(count) = vm.index_sized(source, Type::OverflowError).catch(Type::TypeError)? {
-        let Ok(count) = usize::try_from(count) else { return raise!(vm, ValueError, "negative count") };
-        return vm.reserve(count).map(|()| Value::bytes(vec![0; count]));
-    }
-    let Some(iterator) = vm.iter(source).catch(Type::TypeError)? else {
+    let Some(iterator) = vm.iter(source).catch(Type::TypeError)?.filter(|_| source.as_str().is_none()) else {
         return raise!(vm, TypeError, "cannot convert '{}' object to bytes", vm.type_name(source));
     };
     vm.ask_length_hint(source)?;
@@ -146,7 +176,7 @@ fn convert(vm: &mut Vm, source: &Value) -> PyResult {
 pub(in crate::data) fn bytes_contain(vm: &mut Vm, bytes: &[u8], part: &Value) -> PyResult<bool> {
     if let Some(part) = as_bytes(part) {
         vm.spend(bytes.len() * (1 + part.len() / 64) / 16)?;
-        return Ok(part.is_empty() || bytes.windows(part.len()).any(|window| window == part));
+        return Ok(part.is_empty() || bytes.windows(part.len()).any(|window| window == &part[..]));
     }
     vm.spend(bytes.len() / 64)?;
     match vm.clamped_index(part).catch(Type::Exception)?.map(u8::try_from) {
@@ -156,8 +186,12 @@ pub(in crate::data) fn bytes_contain(vm: &mut Vm, bytes: &[u8], part: &Value) ->
     }
 }
 
-/// On ordinary ASCII, a method of `bytes` that succeeds agrees with that of `str`. Their errors differ.
+/// A byte that `str` would take for a letter or a space, and `bytes` does not, goes as a private-use character.
+const FIRST_STAND_IN: u32 = 0xE000;
+
+/// A method of `bytes` that succeeds agrees with that of `str`. Their errors differ.
 fn through_str(vm: &mut Vm, args: Args<'_>, method: &Rc<Str>) -> PyResult {
+    vm.spend_on_scan(&args[0])?;
     let texts: Option<Vec<Value>> = args.iter().map(|argument| bytes_to_text(argument, true)).collect();
     let result = match texts {
         Some(texts) if args.keywords.is_empty() => {
@@ -168,15 +202,20 @@ fn through_str(vm: &mut Vm, args: Args<'_>, method: &Rc<Str>) -> PyResult {
     // Only `str` can be joined by its characters.
     match result.filter(|_| &***method != "join" || as_bytes(&args[1]).is_none()) {
         Some(result) => Ok(text_to_bytes(&result)),
-        None => unsupported!(vm, "bytes.{method} beyond ASCII, or with these arguments"),
+        None => unsupported!(vm, "bytes.{method} with these arguments"),
     }
 }
 
 fn bytes_to_text(value: &Value, may_nest: bool) -> Option<Value> {
-    let is_ordinary = |byte: &u8| matches!(byte, 0..=0x0a | b'\r' | 0x0e..=0x1b | b' '..=0x7f);
+    let to_char = |&byte: &u8| match byte {
+        // These are spaces to both types, but end a line only in a `str`.
+        0x0b | 0x0c => None,
+        0x1c..=0x1f | 0x80.. => char::from_u32(FIRST_STAND_IN + u32::from(byte)),
+        _ => Some(byte.into()),
+    };
     let convert_all = |items: &[Value]| items.iter().map(|item| bytes_to_text(item, false)).collect::<Option<Vec<_>>>();
     match value {
-        Value::Bytes(bytes) if bytes.iter().all(is_ordinary) => str::from_utf8(bytes).ok().map(Value::str),
+        _ if let Some(bytes) = as_bytes(value) => bytes.iter().map(to_char).collect::<Option<String>>().map(Value::str),
         Value::None | Value::False | Value::True | Value::Int(_) => Some(value.clone()),
         Value::Tuple(items) if may_nest => convert_all(items).map(Value::tuple),
         Value::List(list) if may_nest => convert_all(&list.items()).map(Value::list),
@@ -187,7 +226,7 @@ fn bytes_to_text(value: &Value, may_nest: bool) -> Option<Value> {
 fn text_to_bytes(value: &Value) -> Value {
     let convert_all = |items: &[Value]| items.iter().map(text_to_bytes).collect::<Vec<_>>();
     match value {
-        Value::Str(text) => Value::bytes(text.as_bytes()),
+        Value::Str(text) => Value::bytes(text.chars().map(|c| c as u8).collect::<Vec<_>>()),
         Value::Tuple(items) => Value::tuple(convert_all(items)),
         Value::List(list) => Value::list(convert_all(&list.items())),
         _ => value.clone(),

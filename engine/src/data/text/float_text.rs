@@ -1,7 +1,7 @@
 //! Floats in Python's notations. The digits come from the standard library, which rounds exactly.
 
 /// `repr(number)`.
-pub(super) fn repr(number: f64) -> String {
+pub(in crate::data) fn repr(number: f64) -> String {
     let sign = if number.is_sign_negative() && !number.is_nan() { "-" } else { "" };
     format!("{sign}{}", magnitude(number.abs(), None, None, false))
 }

@@ -3,6 +3,7 @@
 use super::format_spec::Spec;
 use super::{append, bytes, is_space, receiver, text_argument};
 use crate::data::prelude::*;
+use crate::value::Tuple;
 
 pub(super) fn register(builtins: &Builtins) {
     builtins
@@ -39,7 +40,7 @@ fn construct(vm: &mut Vm, args: Args<'_>) -> PyResult {
 }
 
 fn join(vm: &mut Vm, args: Args<'_>) -> PyResult {
-    let (separator, items) = (receiver(vm, args)?, vm.collect_or(&args[1], "can only join an iterable")?);
+    let (separator, items) = (receiver(vm, args)?, Tuple::new(vm.collect_or(&args[1], "can only join an iterable")?));
     let mut text = String::new();
     for (position, item) in items.iter().enumerate() {
         let Some(piece) = item.as_str() else {

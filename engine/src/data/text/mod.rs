@@ -1,5 +1,6 @@
 //! `str` and `bytes`, and how any value becomes text.
 
+mod bytearray;
 mod bytes;
 mod float_text;
 mod format_spec;
@@ -9,14 +10,17 @@ mod percent;
 mod repr;
 mod search;
 mod template;
+mod translate;
 
-pub(super) use bytes::bytes_contain;
+pub(super) use bytes::{as_bytes, bytes_contain, from_object as bytes_from_object};
+pub(super) use float_text::repr as float_repr;
 pub(super) use format_spec::integer_literal;
 pub(super) use search::str_contains;
 
 use super::prelude::*;
 
 pub(super) fn register(builtins: &Builtins) {
+    bytearray::register(builtins);
     bytes::register(builtins);
     format_spec::register(builtins);
     letters::register(builtins);
@@ -25,6 +29,7 @@ pub(super) fn register(builtins: &Builtins) {
     repr::register(builtins);
     search::register(builtins);
     template::register(builtins);
+    translate::register(builtins);
 }
 
 /// The text that a method of `str` was called on. It charges for one pass.
@@ -34,7 +39,11 @@ fn receiver<'a>(vm: &mut Vm, args: Args<'a>) -> PyResult<&'a Str> {
 }
 
 /// An argument that must be a `str`; `subject` starts the message if it is not.
-fn text_argument<'a>(vm: &mut Vm, subject: impl std::fmt::Display, argument: &'a Value) -> PyResult<&'a str> {
+pub(super) fn text_argument<'a>(
+    vm: &mut Vm,
+    subject: impl std::fmt::Display,
+    argument: &'a Value,
+) -> PyResult<&'a str> {
     match argument.as_str() {
         Some(text) => Ok(text),
         None => raise!(vm, TypeError, "{subject} must be str, not {}", vm.argument_type_name(argument)),

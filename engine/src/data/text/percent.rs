@@ -12,16 +12,18 @@ pub(super) fn register(builtins: &Builtins) {
 }
 
 fn interpolate_bytes(vm: &mut Vm, _: BinaryOp, template: &Value, _: &Value) -> PyResult {
-    if let Value::Bytes(_) = template.base() { unsupported!(vm, "`%` on bytes") } else { Ok(Value::NotImplemented) }
+    if super::as_bytes(template).is_some() { unsupported!(vm, "`%` on bytes") } else { Ok(Value::NotImplemented) }
 }
 
 fn interpolate(vm: &mut Vm, _: BinaryOp, template: &Value, operand: &Value) -> PyResult {
+    let original = template;
     let Some(template) = template.as_str() else { return Ok(Value::NotImplemented) };
     let is_mapping =
         operand.as_tuple().is_none() && operand.as_str().is_none() && vm.has_special(operand, name!("__getitem__"));
     let values = operand.as_tuple().map_or_else(|| vec![operand.clone()], |values| values.to_vec()).into_iter();
     vm.spend(values.len() + template.len() / 4)?;
-    Interpolation { vm, template, rest: template, values, mapping: is_mapping.then_some(operand) }.run().map(Value::str)
+    let text = Interpolation { vm, template, rest: template, values, mapping: is_mapping.then_some(operand) }.run()?;
+    Ok(if template.is_empty() || template.contains('%') { Value::str(text) } else { original.clone() })
 }
 
 struct Interpolation<'a> {
@@ -147,8 +149,11 @@ impl Interpolation<'_> {
 fn as_integer(vm: &mut Vm, kind: char, value: &Value) -> PyResult {
     let takes_fractions = matches!(kind, 'd' | 'i' | 'u');
     let mut integer = number::exact_int(value);
-    if integer.is_none() && takes_fractions && vm.has_special(value, name!("__int__")) {
-        integer = vm.convert_by(value, name!("__int__"), Type::Int).catch(Type::TypeError)?.flatten();
+    if integer.is_none()
+        && takes_fractions
+        && [name!("__int__"), name!("__float__")].iter().any(|name| vm.has_special(value, name))
+    {
+        integer = number::to_int(vm, value).catch(Type::TypeError)?;
     } else if integer.is_none() {
         integer = vm.integer(value).catch(Type::TypeError)?;
     }
