@@ -88,7 +88,8 @@ impl Vm {
                 if !is_intact {
                     continue 'search;
                 }
-                if !(is_plain(&stored) && is_plain(key)) && !probes_each_slot_once(self, dict, hash)? {
+                let is_watched = !is_plain(&stored) || !is_plain(key);
+                if is_watched && !probes_each_slot_once(self, dict, hash)? {
                     return unsupported!(
                         self,
                         "unequal dict keys with one hash, which CPython may compare several times"

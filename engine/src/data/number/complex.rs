@@ -1,6 +1,6 @@
 //! `complex`: a record of two floats, with arithmetic as long as every part stays finite.
 
-use super::{as_float, division_by_zero, order};
+use super::{as_float, division_by_zero, order, parse};
 use crate::data::prelude::*;
 use crate::data::protocol::{define_comparisons, define_operators};
 use crate::data::text::float_repr;
@@ -121,6 +121,10 @@ fn receiver(args: Args<'_>) -> Complex {
 }
 
 fn construct(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    if let ([Value::Str(_)], []) = (&args[1..], args.keywords) {
+        let parts = parse::complex(vm, &args[1])?;
+        return Ok(Instance::new(args.class(), parts.map(Value::from)).into());
+    }
     let given = vm.parse_arguments("complex", args.rest(), ["real", "imag"], 0)?;
     let mut parts = Vec::new();
     for part in given.map(|part| part.unwrap_or(Value::Int(0))) {

@@ -78,3 +78,24 @@ pub(super) fn float(vm: &mut Vm, source: &Value) -> PyResult<f64> {
         None => raise!(vm, ValueError, "could not convert string to float: {}", vm.repr(source)?),
     }
 }
+
+/// `complex(source)` for a `str`: the real and the imaginary part.
+pub(super) fn complex(vm: &mut Vm, source: &Value) -> PyResult<[f64; 2]> {
+    let text = trimmed_text(vm, source)?.unwrap_or_default();
+    if text.contains('_') {
+        return unsupported!(vm, "complex() of a text with underscores");
+    }
+    let text = text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).map_or(&*text, str::trim);
+    let (real, imag) = match text.strip_suffix(['j', 'J']) {
+        None => (text, "0"),
+        Some(text) => {
+            let starts_imag = |&(at, _): &(usize, _)| at > 0 && !text[..at].ends_with(['e', 'E']);
+            text.rmatch_indices(['+', '-']).find(starts_imag).map_or(("0", text), |(at, _)| text.split_at(at))
+        }
+    };
+    let implied_one = if matches!(imag, "" | "+" | "-") { "1" } else { "" };
+    match (real.parse(), format!("{imag}{implied_one}").parse()) {
+        (Ok(real), Ok(imag)) => Ok([real, imag]),
+        _ => raise!(vm, ValueError, "complex() arg is a malformed string"),
+    }
+}
