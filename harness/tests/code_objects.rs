@@ -59,6 +59,7 @@ fn the_verifier_names_what_would_harm_cpython() {
         ("JUMP_FORWARD L1; L1:; RESUME 0", Flaw::BadJump),
         ("L1:; NOP; JUMP_BACKWARD_NO_INTERRUPT L1", Flaw::EndlessLoop),
         ("L1:; RAISE_VARARGS 0; L2:; RERAISE 0; L3:; try L1 L3 handler L2 depth 0", Flaw::EndlessLoop),
+        ("LOAD_CONST 1; PUSH_NULL; L1:; CALL 0; L2:; POP_TOP; try L1 L2 handler L2 depth 0", Flaw::AmbiguousHandler),
         ("NOP @300000000", Flaw::HugeLine),
     ] {
         let error = module(&format!("{body}{END}")).expect_err(body);

@@ -34,6 +34,8 @@ pub enum Flaw {
     UntraceableLine,
     #[error("the exception table is malformed or unsorted, or points outside the instructions")]
     BadExceptionTable,
+    #[error("the handler changes just before an instruction that calls Python, so either one may get its exception")]
+    AmbiguousHandler,
     #[error("the opcode cannot be used here")]
     BadOpcode,
     #[error("the argument is out of range")]
@@ -182,7 +184,6 @@ impl Verifier<'_> {
         let canonical = encode_handlers(code.handlers()) == code.exception_table;
         ensure(canonical && code.handlers().is_sorted_by_key(|handler| handler.start), 0, Flaw::BadExceptionTable)?;
         code.handlers().try_for_each(|handler| {
-            // An instruction that has called into Python raises from its own offset or from its last cache.
             let sound = handler.start >= body
                 && self.index_of(handler.start).is_some()
                 && (handler.end as usize == code.bytecode.len() || self.index_of(handler.end).is_some())
@@ -208,6 +209,7 @@ impl Verifier<'_> {
         let Instruction { offset, opcode, .. } = instruction;
         ensure(self.opcode_is_allowed(index, body), offset, Flaw::BadOpcode)?;
         ensure(argument_is_valid(self.code, instruction), offset, Flaw::BadArgument)?;
+        ensure(!self.has_ambiguous_handler(instruction), offset, Flaw::AmbiguousHandler)?;
         if !opcode.jumps_forward() && !opcode.jumps_backward() {
             return Ok(());
         }
@@ -217,6 +219,15 @@ impl Verifier<'_> {
             _ => (opcode == Opcode::ForIter) == (landing == Opcode::EndFor),
         });
         ensure(lands_well, offset, Flaw::BadJump)
+    }
+
+    /// An exception from a frame that ran in the caller's own loop is looked up one code unit early. Whether a callee
+    /// runs there can depend on specialisation.
+    fn has_ambiguous_handler(&self, Instruction { offset, opcode, .. }: Instruction) -> bool {
+        use Opcode::*;
+        let handler = |offset| self.code.handler_at(offset).map(|it| (it.target, it.depth, it.push_lasti));
+        matches!(opcode, Call | CallKw | CallFunctionEx | Send | ForIter | LoadAttr | BinaryOp)
+            && handler(offset) != handler(offset - CODE_UNIT)
     }
 
     fn opcode_is_allowed(&self, index: usize, body: u32) -> bool {
