@@ -7,12 +7,12 @@ use std::rc::Rc;
 
 use super::arguments::{bind, bind_operands};
 use super::{Code, Flow};
-use crate::code::function_attribute;
+use crate::code::{Hazard, function_attribute};
 use crate::error::{raise, unsupported};
 use crate::frame::{Exit, Frame};
 use crate::types::Type;
 use crate::value::{Args, Class, Dict, Function, FunctionAttribute, Instance, Keyword, Str, Value, heap, name};
-use crate::{PyResult, Vm};
+use crate::{Halt, PyResult, Vm};
 
 /// Calls with up to this many arguments allocate nothing.
 const FEW_ARGUMENTS: usize = 4;
@@ -310,6 +310,10 @@ impl Vm {
 
     pub(super) fn load_super_attr(&mut self, arg: usize) -> PyResult<()> {
         let [global_super, arguments @ ..] = self.pop_array::<3>();
+        // The generic instruction takes `None` for no object at all, and the specialised one for a wrong object.
+        if arguments[1].is_none() && matches!(&global_super, Value::Class(class) if class.is(Type::Super)) {
+            return Err(self.halt(Halt::Hazard(Hazard::Specialisation)));
+        }
         let has_arguments = arg & 2 != 0;
         let proxy = self.call(&global_super, if has_arguments { &arguments } else { &[] })?;
         let value = self.get_attr(&proxy, &self.name(arg >> 2))?;

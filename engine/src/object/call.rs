@@ -104,6 +104,9 @@ impl Vm {
         match (native.kind, receiver) {
             (NativeKind::ClassMethod, Some(Value::Class(class))) if class.derives_from(owner) => Ok(()),
             (NativeKind::ClassMethod, _) => unsupported!(self, "calling {} on a wrong class", native.qualname()),
+            _ if native.stands_in_for_python() && receiver.is_none_or(|it| !self.class_of(it).derives_from(owner)) => {
+                unsupported!(self, "calling {} on a wrong object", native.qualname())
+            }
             (NativeKind::Slot, None) => {
                 raise!(self, TypeError, "descriptor '{name}' of '{owner_name}' object needs an argument")
             }

@@ -39,9 +39,14 @@ impl Class {
         self.qualname.borrow().clone()
     }
 
-    /// The name that error messages use; for some builtin types it includes the module.
+    /// The name that error messages use; for some types written in C it includes the module.
     pub(crate) fn message_name(&self) -> Rc<Str> {
-        if self.is_builtin { Str::intern(self.builtin.dotted_name()) } else { self.name() }
+        if self.is_builtin && !matches!(self.builtin, Type::CatchWarnings | Type::WarningMessage | Type::FutureFeature)
+        {
+            Str::intern(self.builtin.dotted_name())
+        } else {
+            self.name()
+        }
     }
 
     pub(crate) fn mro(&self) -> Ref<'_, Vec<Rc<Class>>> {

@@ -42,8 +42,8 @@ pub enum Hazard {
     /// The analysis behind `f_lineno` loops for ever.
     #[error("setting f_lineno never returns in code that has an exception handler at stack depth 22")]
     DeepHandler,
-    /// An event that only specialised instructions send.
-    #[error("the program's own tracer would see an event that depends on how often the code has run")]
+    /// An event or a value that a specialised instruction gives and the generic one does not.
+    #[error("what the program would see depends on how often CPython has run this code")]
     Specialisation,
 }
 

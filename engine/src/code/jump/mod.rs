@@ -204,6 +204,9 @@ impl JumpAnalysis {
             if actual.borrowed_from.is_some() && actual.borrowed_from != expected.borrowed_from {
                 hazard = Some(Hazard::BorrowedLocal);
             }
+            if actual.role == Role::SuperMethod && expected.role != Role::SuperMethod {
+                hazard = hazard.or(Some(Hazard::Specialisation));
+            }
         }
         hazard
     }

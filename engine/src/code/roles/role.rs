@@ -21,6 +21,8 @@ pub(crate) enum Role {
     Value,
     /// A `bool`, or the result of a comparison, on which `__annotate__` functions branch as it is.
     Bool,
+    /// The method that `LOAD_SUPER_ATTR` found: bound, or once that is specialised, a function below its `self`.
+    SuperMethod,
     Str,
     List,
     Set,
@@ -60,9 +62,8 @@ impl Role {
             Unknown => return None,
             Lasti | ExceptionList | OpenFunction(_) | Optional => Unknown,
             Null | Value => Optional,
-            Bool | Str | List | Set | Dict | Tuple | Interpolation | Cell | Code(_) | Function(_) | MaybeException => {
-                Value
-            }
+            Bool | SuperMethod | Str | List | Set | Dict | Tuple | Interpolation | Cell | Code(_) | Function(_)
+            | MaybeException => Value,
             Strings(_) | Cells(_) | Interpolations | AliasParts => Tuple,
             SavedCell(_) => Cell,
             Exception => MaybeException,

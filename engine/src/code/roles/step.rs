@@ -220,9 +220,10 @@ impl Step<'_> {
     fn load_method(&mut self) {
         let owner = self.take(Role::Value);
         if self.instruction.opcode == Opcode::LoadSuperAttr {
-            self.transform(&[Role::Value, Role::Value], &[]);
+            self.transform(&[Role::Value, Role::Value], &[Role::SuperMethod]);
+        } else {
+            self.push(Role::Value);
         }
-        self.push(Role::Value);
         self.push_borrowed(Role::Optional, owner.borrowed_from);
     }
 
