@@ -82,7 +82,7 @@ impl Comparer {
 
     /// The frame behaviours that the engine has touched since this was last asked.
     pub fn take_touches(&mut self) -> Vec<u32> {
-        self.guard.as_mut().unwrap_or(&mut self.subject).subject.take_touches()
+        self.sides.take_touches()
     }
 
     /// Has `listener` told of each stage before it starts.

@@ -87,6 +87,11 @@ impl Sides {
         }
     }
 
+    /// The frame behaviours that the engine has touched since this was last asked.
+    pub fn take_touches(&mut self) -> Vec<u32> {
+        self.guard.as_mut().unwrap_or(&mut self.subject).subject.take_touches()
+    }
+
     /// The last trace of the side that runs first.
     pub fn leading_trace(&self) -> &Trace {
         match &self.guard {
