@@ -73,7 +73,8 @@ fn the_verifier_names_what_would_harm_cpython() {
 fn the_verifier_names_flaws_that_no_listing_can_have() {
     let sound = module("LOAD_GLOBAL \"x\" @1; RETURN_VALUE").unwrap();
     let handler = |start, target| encode_handlers([Handler { start, end: 14, target, depth: 0, push_lasti: false }]);
-    let damages: [(&dyn Fn(&mut CodeObject), Flaw); 12] = [
+    type Damage<'a> = &'a dyn Fn(&mut CodeObject);
+    let damages: [(Damage, Flaw); 12] = [
         (&|code| code.line_table.push(0xF8), Flaw::BadLineTable),
         (&|code| code.line_table.push(0x01), Flaw::BadLineTable),
         (&|code| code.first_line = 1 << 28, Flaw::HugeLine),

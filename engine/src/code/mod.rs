@@ -35,5 +35,5 @@ pub use jump::{Hazard, Jump, JumpAnalysis, JumpRefusal, StackKind};
 pub use line_table::{LineRange, Location, LocationEntry, Position, encode_locations};
 pub use marshal::MarshalError;
 pub use object::{CodeFlags, CodeObject, Constant, Slot, SlotKind};
-pub use opcode::{CODE_UNIT, MAGIC_NUMBER, Opcode, function_attribute, intrinsic_1, intrinsic_2};
+pub use opcode::{CODE_UNIT, MAGIC_NUMBER, Opcode, OperandKind, function_attribute, intrinsic_1, intrinsic_2};
 pub use verify::{Flaw, MAX_LINE, VerifyError};

@@ -226,6 +226,58 @@ impl Opcode {
     }
 }
 
+/// What an instruction's argument refers to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OperandKind {
+    /// It is ignored.
+    Nothing,
+    /// It is a count, a choice or a set of flags.
+    Number,
+    /// An index into `co_consts`.
+    Constant,
+    /// An index into `co_names`.
+    Name {
+        /// How many bits of flags lie below the index.
+        flag_bits: u32,
+    },
+    /// A slot.
+    Slot,
+    /// Two slots, of four bits each.
+    SlotPair,
+    /// The distance to a jump's target.
+    Label,
+}
+
+impl Opcode {
+    /// What the argument refers to.
+    pub const fn operand_kind(self) -> OperandKind {
+        use Opcode::*;
+        match self {
+            LoadConst => OperandKind::Constant,
+            LoadName
+            | StoreName
+            | DeleteName
+            | StoreGlobal
+            | DeleteGlobal
+            | StoreAttr
+            | DeleteAttr
+            | ImportName
+            | ImportFrom
+            | LoadFromDictOrGlobals => OperandKind::Name { flag_bits: 0 },
+            LoadGlobal | LoadAttr => OperandKind::Name { flag_bits: 1 },
+            LoadSuperAttr => OperandKind::Name { flag_bits: 2 },
+            LoadFast | LoadFastBorrow | LoadFastCheck | LoadFastAndClear | StoreFast | DeleteFast | MakeCell
+            | LoadDeref | StoreDeref | DeleteDeref | LoadFromDictOrDeref => OperandKind::Slot,
+            LoadFastLoadFast | LoadFastBorrowLoadFastBorrow | StoreFastLoadFast | StoreFastStoreFast => {
+                OperandKind::SlotPair
+            }
+            _ if self.jumps_forward() || self.jumps_backward() => OperandKind::Label,
+            _ if self.has_arg() => OperandKind::Number,
+            _ => OperandKind::Nothing,
+        }
+    }
+}
+
 /// Arguments of `CALL_INTRINSIC_1`.
 pub mod intrinsic_1 {
     /// Prints an expression statement's value in interactive mode.

@@ -4,8 +4,8 @@
 
 use super::roles::{Purpose, Roles};
 use super::{
-    CODE_UNIT, CodeFlags, CodeObject, Instruction, Opcode, SlotKind, encode_handlers, function_attribute, intrinsic_1,
-    intrinsic_2,
+    CODE_UNIT, CodeFlags, CodeObject, Instruction, Opcode, OperandKind, SlotKind, encode_handlers, function_attribute,
+    intrinsic_1, intrinsic_2,
 };
 
 /// No line may be further from zero. CPython's line events and jumps slow down with the size of the numbers.
@@ -284,24 +284,14 @@ const COMPARISON_MASKS: [u32; 6] = [2, 10, 8, 7, 4, 12];
 fn argument_is_valid(code: &CodeObject, instruction: Instruction) -> bool {
     use Opcode::*;
     let arg = instruction.arg;
-    let is_name = |index: u32| (index as usize) < code.names.len();
+    if let OperandKind::Name { flag_bits } = instruction.opcode.operand_kind() {
+        return ((arg >> flag_bits) as usize) < code.names.len();
+    }
     let slot_is = |slot: u32, kind| code.slots.get(slot as usize).is_some_and(|slot| slot.kind.intersects(kind));
     let is_slot = |slot| slot_is(slot, SlotKind::all());
     let is_writable = |slot| slot_is(slot, SlotKind::LOCAL | SlotKind::CELL);
     match instruction.opcode {
         LoadConst => (arg as usize) < code.constants.len(),
-        LoadName
-        | StoreName
-        | DeleteName
-        | StoreGlobal
-        | DeleteGlobal
-        | StoreAttr
-        | DeleteAttr
-        | ImportName
-        | ImportFrom
-        | LoadFromDictOrGlobals => is_name(arg),
-        LoadGlobal | LoadAttr => is_name(arg >> 1),
-        LoadSuperAttr => is_name(arg >> 2),
         LoadFast | LoadFastBorrow | LoadFastCheck => is_slot(arg),
         LoadFastLoadFast | LoadFastBorrowLoadFastBorrow => is_slot(arg >> 4) && is_slot(arg & 15),
         StoreFast | DeleteFast | LoadFastAndClear => is_writable(arg),

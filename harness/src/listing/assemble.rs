@@ -4,15 +4,13 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use framediff_engine::code::{
-    CODE_UNIT, CodeObject, Constant, Handler, JumpAnalysis, Opcode, Slot, SlotKind, encode_handlers,
+    CODE_UNIT, CodeObject, Constant, Handler, JumpAnalysis, Opcode, OperandKind, Slot, SlotKind, encode_handlers,
 };
 use framediff_protocol::CASE_FILENAME;
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::{
-    Item, Label, Listing, ListingError, Op, Operand, OperandKind, Section, constant, locations, variable_name,
-};
+use super::{Item, Label, Listing, ListingError, Op, Operand, Section, constant, locations, variable_name};
 
 /// More could nest deeper than marshal data may.
 const MAX_SECTIONS: usize = 200;
@@ -136,7 +134,7 @@ impl<'a> Assembler<'a> {
                 (first @ ..16, second @ ..16) => Ok(first << 4 | second),
                 _ => fail(op.text_line, "this instruction reaches only the first 16 slots"),
             },
-            Operand::Name(name, flags) => match OperandKind::of(op.opcode) {
+            Operand::Name(name, flags) => match op.opcode.operand_kind() {
                 OperandKind::Name { flag_bits } if flags >> flag_bits == 0 => {
                     Ok((self.names.insert_full(name).0 as u32) << flag_bits | flags)
                 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use framediff_engine::code::{CODE_UNIT, CodeFlags, CodeObject, Instruction, Opcode, Slot};
+use framediff_engine::code::{CODE_UNIT, CodeFlags, CodeObject, Instruction, Opcode, OperandKind, Slot};
 
-use super::{Guard, Item, Listing, Mark, Op, Operand, OperandKind, Place, Section, constant};
+use super::{Guard, Item, Listing, Mark, Op, Operand, Place, Section, constant};
 
 impl Listing {
     /// Lists the compiler's output.
@@ -87,7 +87,7 @@ impl Reader<'_> {
     fn operand(&self, instruction: Instruction) -> Operand {
         let arg = instruction.arg;
         let slot = |index: u32| self.slots[index as usize].name.clone();
-        match OperandKind::of(instruction.opcode) {
+        match instruction.opcode.operand_kind() {
             // Its argument serves only branch monitoring, and would go stale as instructions move.
             OperandKind::Number if instruction.opcode == Opcode::EndAsyncFor => Operand::Number(0),
             OperandKind::Number => Operand::Number(arg),

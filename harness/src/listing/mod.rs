@@ -98,47 +98,6 @@ pub(crate) enum Operand {
     Label(Label),
 }
 
-/// What an opcode's argument refers to.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum OperandKind {
-    Nothing,
-    Number,
-    Constant,
-    Name { flag_bits: u32 },
-    Slot,
-    SlotPair,
-    Label,
-}
-
-impl OperandKind {
-    pub fn of(opcode: Opcode) -> OperandKind {
-        use Opcode::*;
-        match opcode {
-            LoadConst => OperandKind::Constant,
-            LoadName
-            | StoreName
-            | DeleteName
-            | StoreGlobal
-            | DeleteGlobal
-            | StoreAttr
-            | DeleteAttr
-            | ImportName
-            | ImportFrom
-            | LoadFromDictOrGlobals => OperandKind::Name { flag_bits: 0 },
-            LoadGlobal | LoadAttr => OperandKind::Name { flag_bits: 1 },
-            LoadSuperAttr => OperandKind::Name { flag_bits: 2 },
-            LoadFast | LoadFastBorrow | LoadFastCheck | LoadFastAndClear | StoreFast | DeleteFast | MakeCell
-            | LoadDeref | StoreDeref | DeleteDeref | LoadFromDictOrDeref => OperandKind::Slot,
-            LoadFastLoadFast | LoadFastBorrowLoadFastBorrow | StoreFastLoadFast | StoreFastStoreFast => {
-                OperandKind::SlotPair
-            }
-            _ if opcode.jumps_forward() || opcode.jumps_backward() => OperandKind::Label,
-            _ if opcode.has_arg() => OperandKind::Number,
-            _ => OperandKind::Nothing,
-        }
-    }
-}
-
 /// Starts an entry of the line table, which lasts until the next mark.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Mark {

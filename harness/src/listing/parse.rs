@@ -4,10 +4,10 @@ use std::str::FromStr;
 
 use bitflags::Flags;
 use bitflags::parser::ParseHex;
-use framediff_engine::code::{Opcode, Slot};
+use framediff_engine::code::{Opcode, OperandKind, Slot};
 use serde::de::DeserializeOwned;
 
-use super::{Guard, Item, Label, Listing, ListingError, Mark, Op, Operand, OperandKind, Place, Section};
+use super::{Guard, Item, Label, Listing, ListingError, Mark, Op, Operand, Place, Section};
 
 type Parsed<T> = Result<T, String>;
 
@@ -120,7 +120,7 @@ impl<'a> Words<'a> {
 
     fn op(&mut self, name: &str) -> Parsed<Op> {
         let opcode = Opcode::from_name(name).ok_or_else(|| format!("`{name}` is no opcode of CPython 3.14"))?;
-        let operand = match OperandKind::of(opcode) {
+        let operand = match opcode.operand_kind() {
             OperandKind::Nothing => Operand::Number(0),
             OperandKind::Number => Operand::Number(self.number()?),
             OperandKind::Constant => Operand::Constant(self.json("a constant")?),

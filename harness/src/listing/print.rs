@@ -4,9 +4,10 @@ use std::fmt::{self, Display, Formatter};
 
 use bitflags::Flags;
 use bitflags::parser::WriteHex;
+use framediff_engine::code::OperandKind;
 use serde_json::json;
 
-use super::{Guard, Item, Listing, Mark, Op, Operand, OperandKind, Place, Section};
+use super::{Guard, Item, Listing, Mark, Op, Operand, Place, Section};
 
 impl Display for Listing {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -63,7 +64,7 @@ impl Display for Op {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(self.opcode.name())?;
         match &self.operand {
-            Operand::Number(_) if OperandKind::of(self.opcode) == OperandKind::Nothing => Ok(()),
+            Operand::Number(_) if self.opcode.operand_kind() == OperandKind::Nothing => Ok(()),
             Operand::Number(number) => write!(f, " {number}"),
             Operand::Constant(value) => write!(f, " {value}"),
             Operand::Name(name, 0) => write!(f, " {}", json!(name)),

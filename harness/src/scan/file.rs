@@ -190,7 +190,8 @@ mod tests {
             let loop_start = code.instructions().filter(|it| it.opcode == Opcode::ForIter).nth(1).unwrap();
             code.bytecode[loop_start.offset as usize - 2] = Opcode::Nop as u8;
         };
-        let misreadings: [(&dyn Fn(&mut CodeObject), &str); 5] = [
+        type Misreading<'a> = &'a dyn Fn(&mut CodeObject);
+        let misreadings: [(Misreading, &str); 5] = [
             (&|code| code.first_line += 1, "line: co_lines() differs"),
             (&|code| code.first_line += 1, "jump: a jump lands elsewhere"),
             (&|code| code.exception_table.clear(), "exception: the exception table differs"),
