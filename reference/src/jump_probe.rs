@@ -6,6 +6,7 @@
 //! no line and no path leads out of it, so no verdict changes.
 
 use std::mem;
+use std::time::Instant;
 
 use pyo3::exceptions::{PyInterruptedError, PyRuntimeError};
 use pyo3::intern;
@@ -13,6 +14,9 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyFrame, PyFunction, PyTuple};
 
 use crate::inspect::{InspectError, LoadedCode};
+
+/// This many are made however late it is, so that a series that is taken up again always gets further.
+const LEAST_ASSIGNMENTS: usize = 4;
 
 /// What an assignment to `f_lineno` did: the new `f_lasti`, or the message of its exception.
 pub type Landing = Result<u32, String>;
@@ -22,7 +26,7 @@ pub type Landing = Result<u32, String>;
 pub struct Probed {
     /// `f_lasti` before the first.
     pub start: u32,
-    /// One for each line assigned.
+    /// One for each line assigned before the deadline.
     pub landings: Vec<Landing>,
 }
 
@@ -37,6 +41,7 @@ pub struct Exit {
 #[pyclass]
 struct Tracer {
     lines: Vec<i32>,
+    deadline: Instant,
     probed: Option<Probed>,
 }
 
@@ -58,20 +63,22 @@ impl Tracer {
             Err(error) => Ok(Err(error.value(py).to_string())),
         };
         let start = lasti()?;
-        let landings = mem::take(&mut tracer.lines).into_iter().map(assign).collect::<PyResult<_>>()?;
+        let lines = mem::take(&mut tracer.lines).into_iter().enumerate();
+        let in_time = lines.take_while(|&(done, _)| done < LEAST_ASSIGNMENTS || Instant::now() < tracer.deadline);
+        let landings = in_time.map(|(_, line)| assign(line)).collect::<PyResult<_>>()?;
         tracer.probed = Some(Probed { start, landings });
         Err(PyInterruptedError::new_err(()))
     }
 }
 
 impl<'py> LoadedCode<'py> {
-    /// Assigns each of `lines` to `f_lineno`, in turn, in the code's first `line` event.
+    /// Assigns each of `lines` to `f_lineno`, in turn, in the code's first `line` event, until `deadline`.
     ///
     /// The code must be well-formed, with that event right after its first `RESUME`, or else more of it runs.
-    pub fn probe_jumps(&self, lines: Vec<i32>, exit: &Exit) -> Result<Probed, InspectError> {
+    pub fn probe_jumps(&self, lines: Vec<i32>, exit: &Exit, deadline: Instant) -> Result<Probed, InspectError> {
         let py = self.0.py();
         let function = self.function_with(exit)?;
-        let tracer = Bound::new(py, Tracer { lines, probed: None })?;
+        let tracer = Bound::new(py, Tracer { lines, deadline, probed: None })?;
         let settrace = py.import("sys")?.getattr("settrace")?;
         settrace.call1((&tracer,))?;
         let outcome = start(&function);

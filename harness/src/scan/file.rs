@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use framediff_engine::code::{CodeObject, MarshalError, marshal};
 use framediff_protocol::{Compiler, Program};
@@ -13,9 +14,6 @@ use super::{Counts, tables};
 use crate::compare::{Outcome, Stage, Verdict, compile};
 use crate::corpus::{self, InputError};
 use crate::diff::{Aspect, Divergence};
-
-/// A job takes no further code object once its tours have cost this much: about a second.
-const WORK_PER_JOB: u64 = 100_000_000;
 
 /// The contents of a file to scan.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,13 +43,24 @@ impl Source {
     }
 }
 
-/// A file, from one of its code objects on.
+/// How far the scan of a file has come.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Cursor {
+    /// How many code objects are done.
+    code: usize,
+    /// How many jumps of the next one are.
+    jumps: usize,
+}
+
+/// As much of a file as can be scanned in some time.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Portion {
     /// The whole file.
     pub source: Source,
-    /// How many code objects have been scanned before.
-    pub first: usize,
+    /// Where to start.
+    pub from: Cursor,
+    /// When to stop. What a file shows does not depend on how it is divided.
+    pub time: Duration,
 }
 
 /// What a file, or a portion of one, showed.
@@ -61,14 +70,14 @@ pub struct Scanned {
     pub outcome: Outcome,
     /// How much was compared.
     pub counts: Counts,
-    /// The first code object that is still to be scanned.
-    pub next: Option<usize>,
+    /// Where to go on, unless the file is done.
+    pub next: Option<Cursor>,
 }
 
 impl Default for Scanned {
     /// A file of which nothing has been scanned.
     fn default() -> Self {
-        Scanned { outcome: Verdict::Agreed.into(), counts: Counts::default(), next: Some(0) }
+        Scanned { outcome: Verdict::Agreed.into(), counts: Counts::default(), next: Some(Cursor::default()) }
     }
 }
 
@@ -87,7 +96,7 @@ impl Scanned {
     }
 }
 
-/// Scans as much of a file as fits one job. The error, whose path is empty, is for a file that holds no code.
+/// Scans a portion. The error, whose path is empty, is for a file that holds no code.
 ///
 /// A damaged `.pyc` file can crash CPython, so `enter` is told whose turn it is.
 pub fn scan_portion(reference: &Reference, portion: Portion, enter: impl Fn(Stage)) -> Result<Scanned, InputError> {
@@ -108,43 +117,48 @@ pub fn scan_portion(reference: &Reference, portion: Portion, enter: impl Fn(Stag
         }
         Err(error) => return Err(unusable(&error)),
     };
-    let (tours, next) = plan(&module, portion.first, is_compiler_output);
-    enter(Stage::Reference { vetted: is_compiler_output });
+    let of_reference = Stage::Reference { vetted: is_compiler_output };
     let compare_all = |loaded: &[LoadedCode]| {
-        let mut scanned = Scanned::default();
-        for ((code, tour), loaded) in module.walk().skip(portion.first).zip(tours).zip(&loaded[portion.first..]) {
-            scanned.merge(compare(code, tour, loaded)?);
+        let (mut scanned, mut at, deadline) = (Scanned::default(), portion.from, Instant::now() + portion.time);
+        for (code, loaded) in module.walk().zip(loaded).skip(at.code) {
+            enter(Stage::Subject);
+            let tour = Tour::plan(code, is_compiler_output);
+            enter(of_reference);
+            scanned.merge(compare(code, tour, loaded, at, deadline)?);
+            match scanned.next {
+                Some(next) if Instant::now() < deadline => at = next,
+                _ => return Ok(scanned),
+            }
         }
-        Ok(Scanned { next, ..scanned })
+        Ok(Scanned { next: None, ..scanned })
     };
+    enter(of_reference);
     reference.inspect(&data, compare_all).map_err(|error| unusable(&error))
 }
 
-/// The tours of this job's code objects, and the first code object left for the next job.
-fn plan(module: &CodeObject, first: usize, is_compiler_output: bool) -> (Vec<Result<Tour, Verdict>>, Option<usize>) {
-    let (mut tours, mut work) = (Vec::new(), 0);
-    for (index, code) in module.walk().enumerate().skip(first) {
-        if work >= WORK_PER_JOB {
-            return (tours, Some(index));
-        }
-        let tour = Tour::plan(code, is_compiler_output);
-        work += tour.as_ref().map_or(0, Tour::work);
-        tours.push(tour);
-    }
-    (tours, None)
-}
-
-fn compare(code: &CodeObject, tour: Result<Tour, Verdict>, loaded: &LoadedCode) -> Result<Scanned, InspectError> {
-    let mut divergences = tables::compare(code, loaded)?;
-    let (jump_verdicts, shortfall) = match tour {
+/// Compares one code object from `at` on, to its end unless the deadline comes first.
+fn compare(
+    code: &CodeObject,
+    tour: Result<Tour, Verdict>,
+    loaded: &LoadedCode,
+    at: Cursor,
+    deadline: Instant,
+) -> Result<Scanned, InspectError> {
+    let is_new = at.jumps == 0;
+    let mut divergences = if is_new { tables::compare(code, loaded)? } else { Vec::new() };
+    let (made, length, shortfall) = match tour {
         Ok(tour) => {
-            divergences.extend(tour.compare(code, loaded)?);
-            (tour.length(), tour.shortfall(code))
+            let (made, found) = tour.compare(code, loaded, at.jumps, deadline)?;
+            divergences.extend(found);
+            (made, tour.length(), tour.shortfall(code).filter(|_| is_new))
         }
-        Err(verdict) => (0, Some(verdict)),
+        Err(verdict) => (0, 0, Some(verdict)),
     };
-    let counts = Counts { code_objects: 1, jump_verdicts, held_back: shortfall.is_some().into() };
-    Ok(Scanned { outcome: outcome(divergences, shortfall), counts, next: None })
+    let jumps = at.jumps + made;
+    let next = if jumps < length { Cursor { jumps, ..at } } else { Cursor { code: at.code + 1, jumps: 0 } };
+    let counts =
+        Counts { code_objects: is_new.into(), jump_verdicts: made as u64, held_back: shortfall.is_some().into() };
+    Ok(Scanned { outcome: outcome(divergences, shortfall), counts, next: Some(next) })
 }
 
 fn outcome(divergences: Vec<Divergence>, shortfall: Option<Verdict>) -> Outcome {
@@ -180,8 +194,26 @@ mod tests {
         let data = compile(&reference, &Program::Source(SOURCE.into())).unwrap();
         let mut code = (*marshal::load(&data).unwrap()).clone();
         misread(&mut code);
-        let scanned = reference.inspect(&data, |loaded| compare(&code, Tour::plan(&code, true), &loaded[0])).unwrap();
+        let (tour, deadline) = (Tour::plan(&code, true), Instant::now() + Duration::from_secs(600));
+        let scanned =
+            reference.inspect(&data, |all| compare(&code, tour, &all[0], Cursor::default(), deadline)).unwrap();
         scanned.outcome.divergences.into_iter().map(|found| format!("{}: {}", found.aspect, found.difference)).collect()
+    }
+
+    #[test]
+    fn a_file_shows_the_same_however_it_is_divided() {
+        let scan = |time| {
+            let (mut whole, mut portions) = (Scanned::default(), 0);
+            while let Some(from) = whole.next {
+                let source = Source::Text(format!("{SOURCE}def f():\n    return 1\n").into());
+                whole.merge(scan_portion(&Reference::new().unwrap(), Portion { source, from, time }, |_| ()).unwrap());
+                portions += 1;
+            }
+            (portions, whole.outcome, whole.counts)
+        };
+        let (at_once, piecemeal) = (scan(Duration::from_secs(600)), scan(Duration::ZERO));
+        assert!(at_once.0 == 1 && piecemeal.0 > 5);
+        assert_eq!((at_once.1, at_once.2), (piecemeal.1, piecemeal.2));
     }
 
     #[test]

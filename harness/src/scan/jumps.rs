@@ -1,5 +1,7 @@
 //! Comparing the jump verdicts of one code object.
 
+use std::time::Instant;
+
 use framediff_engine::code::{
     CODE_UNIT, CodeObject, Flaw, Handler, Hazard, JumpAnalysis, Opcode, VerifyError, encode_handlers,
 };
@@ -9,7 +11,7 @@ use super::file::divergence;
 use crate::compare::Verdict;
 use crate::diff::{Aspect, Divergence};
 
-/// CPython analyses all the code for each verdict, so work is verdicts times code units. This much takes it a few
+/// CPython analyses all the code for each verdict, so work is verdicts times code units. This much takes it about ten
 /// seconds; larger code gets the jumps from a sample of its lines.
 const MAX_WORK: u64 = 500_000_000;
 /// Bounds the lines without code that are tried.
@@ -19,7 +21,8 @@ const MAX_SPAN: i32 = 2_000;
 pub(super) struct Tour {
     analysis: JumpAnalysis,
     lines: Vec<i32>,
-    units: u64,
+    /// Where the frame is at first.
+    start: u32,
     is_whole: bool,
 }
 
@@ -37,18 +40,18 @@ impl Tour {
         if analysis.hangs() {
             return Err(hazard(Hazard::DeepHandler.rule(), format!("in {}, {}", code.qualname, Hazard::DeepHandler)));
         }
-        let mut tour = Tour { analysis, lines: Vec::new(), units: code.bytecode.len() as u64 / 2, is_whole: true };
-        tour.route(code.first_line, start);
+        let mut tour = Tour { analysis, lines: Vec::new(), start, is_whole: true };
+        tour.route(code);
         Ok(tour)
     }
 
     /// An accepted jump moves the frame, so going to a line and coming back makes two of the jumps that are wanted.
-    fn route(&mut self, first_line: i32, start: u32) {
+    fn route(&mut self, code: &CodeObject) {
+        let first_line = code.first_line;
         let mut with_code: Vec<_> = self.analysis.line_starts().map(|(line, _)| line).collect();
         with_code.dedup();
-        let (sources, others): (Vec<i32>, Vec<i32>) =
-            with_code.iter().partition(|&&line| self.analysis.verdict(start, line, false).is_ok());
-        let affordable = MAX_WORK / self.units.max(1);
+        let (sources, others): (Vec<i32>, Vec<i32>) = with_code.iter().partition(|&&line| self.can_reach(line));
+        let affordable = MAX_WORK / (code.bytecode.len() as u64 / u64::from(CODE_UNIT)).max(1);
 
         // A line without code stands for the next that has some, wherever the jump is from, so each is tried once.
         let after_last = with_code.last().map_or(first_line, |last| last.saturating_add(1));
@@ -65,12 +68,12 @@ impl Tour {
         self.is_whole = stride == 1;
     }
 
-    pub fn length(&self) -> u64 {
-        self.lines.len() as u64
+    fn can_reach(&self, line: i32) -> bool {
+        self.analysis.verdict(self.start, line, false).is_ok()
     }
 
-    pub fn work(&self) -> u64 {
-        self.length() * self.units
+    pub fn length(&self) -> usize {
+        self.lines.len()
     }
 
     /// Why the tour does not make every jump, if it does not.
@@ -78,11 +81,21 @@ impl Tour {
         (!self.is_whole).then(|| Verdict::OverBudget(format!("the size of {}: its jumps were sampled", code.qualname)))
     }
 
-    /// Has CPython make the tour, and asks the engine for each jump from where CPython was.
-    pub fn compare(&self, code: &CodeObject, loaded: &LoadedCode) -> Result<Vec<Divergence>, InspectError> {
-        let probed = loaded.probe_jumps(self.lines.clone(), &exit(code))?;
+    /// Has CPython go on with the tour after `done` jumps, and asks the engine for each jump from where CPython was.
+    /// Gives how many more jumps were made by `deadline`, and how they differ.
+    pub fn compare(
+        &self,
+        code: &CodeObject,
+        loaded: &LoadedCode,
+        done: usize,
+        deadline: Instant,
+    ) -> Result<(usize, Vec<Divergence>), InspectError> {
+        let (made, to_make) = self.lines.split_at(done);
+        let back_to_where_it_was = made.iter().rfind(|&&line| self.can_reach(line));
+        let lines: Vec<_> = back_to_where_it_was.into_iter().chain(to_make).copied().collect();
+        let probed = loaded.probe_jumps(lines.clone(), &exit(code), deadline)?;
         let (mut from, mut divergences) = (probed.start, Vec::<Divergence>::new());
-        for (&line, theirs) in self.lines.iter().zip(&probed.landings) {
+        for (&line, theirs) in lines.iter().zip(&probed.landings) {
             let ours = self.analysis.verdict(from, line, false).map(|jump| jump.target).map_err(|it| it.to_string());
             if let Some(what) = difference(theirs, &ours)
                 && divergences.iter().all(|known| known.difference != what)
@@ -95,7 +108,7 @@ impl Tour {
             }
             from = theirs.as_ref().map_or(from, |&offset| offset);
         }
-        Ok(divergences)
+        Ok((probed.landings.len() - usize::from(back_to_where_it_was.is_some()), divergences))
     }
 }
 

@@ -11,6 +11,7 @@ mod tables;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use framediff_protocol::{Case, Program, Script};
 use serde::{Deserialize, Serialize};
@@ -21,10 +22,13 @@ use crate::campaign::{Context, Finding, Tally};
 use crate::compare::{Outcome, Verdict};
 use crate::corpus::{self, InputError};
 use crate::worker::{Answer, Job, Supervisor};
-pub use file::{Portion, Scanned, Source, scan_portion};
+pub use file::{Cursor, Portion, Scanned, Source, scan_portion};
 
 /// A finding names at most this many of the files that show it.
 const MAX_FILES_NAMED: usize = 10;
+
+/// Well within a worker's limit, with room to compile a large file first.
+const TIME_PER_JOB: Duration = Duration::from_secs(3);
 
 /// How much was compared. The names are those of the JSON summary.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,15 +101,17 @@ fn scan_file(supervisor: &mut Supervisor, path: &Path) -> Result<Result<Scanned,
         Err(error) => return Ok(Err(error)),
     };
     let mut whole = Scanned::default();
-    while let Some(first) = whole.next {
-        whole.merge(match supervisor.request(&Job::Scan(Portion { source: source.clone(), first }))? {
-            Ok(Answer::Scanned(Ok(part))) => part,
-            Ok(Answer::Scanned(Err(error))) => {
-                return Ok(Err(InputError { path: path.display().to_string(), ..error }));
-            }
-            Ok(other) => return Err(crate::worker::unexpected(&other)),
-            Err(death) => Scanned::ending_in(Outcome::of_halt(death.stage, death.halt)),
-        });
+    while let Some(from) = whole.next {
+        whole.merge(
+            match supervisor.request(&Job::Scan(Portion { source: source.clone(), from, time: TIME_PER_JOB }))? {
+                Ok(Answer::Scanned(Ok(part))) => part,
+                Ok(Answer::Scanned(Err(error))) => {
+                    return Ok(Err(InputError { path: path.display().to_string(), ..error }));
+                }
+                Ok(other) => return Err(crate::worker::unexpected(&other)),
+                Err(death) => Scanned::ending_in(Outcome::of_halt(death.stage, death.halt)),
+            },
+        );
     }
     Ok(Ok(whole))
 }
