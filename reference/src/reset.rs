@@ -1,9 +1,14 @@
 //! Putting the interpreter back as it was, so that no case shows in the next.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use framediff_protocol::RECURSION_LIMIT;
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
+
+const RUNS_PER_FULL_COLLECTION: u32 = 512;
+const OLDEST_GENERATION: u8 = 2;
 
 /// The state that cases can reach, as it was before the first.
 pub(crate) struct Pristine {
@@ -14,6 +19,7 @@ pub(crate) struct Pristine {
     /// Calls that restore settings kept outside any namespace.
     setters: Vec<(Py<PyAny>, Py<PyTuple>)>,
     collect: Py<PyAny>,
+    restorations: AtomicU32,
 }
 
 impl Pristine {
@@ -47,6 +53,7 @@ impl Pristine {
             lists: lists.into_iter().map(|list| with_copy(list.cast_into()?)).collect::<PyResult<_>>()?,
             setters,
             collect: gc.getattr("collect")?.unbind(),
+            restorations: AtomicU32::new(0),
         };
         pristine.restore_after(py, || ())?;
         // What exists now is never looked at again, which makes the collection after each case take microseconds.
@@ -66,7 +73,9 @@ impl Pristine {
         // The namespaces go first, so that what fails to finalise is reported to our hook and not to the case's.
         let restored = self.restore(py);
         release();
-        let collected = self.collect.call0(py);
+        // With automatic collection off, all that the case made is still in the youngest generation.
+        let is_full = self.restorations.fetch_add(1, Ordering::Relaxed).is_multiple_of(RUNS_PER_FULL_COLLECTION);
+        let collected = self.collect.call1(py, (if is_full { OLDEST_GENERATION } else { 0 },));
         // SAFETY: as above.
         unsafe { ffi::Py_SetRecursionLimit(RECURSION_LIMIT.cast_signed()) };
         restored.and(collected.map(drop))

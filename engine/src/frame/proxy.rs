@@ -126,6 +126,7 @@ fn merge(vm: &mut Vm, args: Args<'_>) -> PyResult<()> {
     for key in vm.mapping_keys(&args[1])? {
         let value = vm.get_item(&args[1], &key)?;
         vm.write_variable(&frame(args), &key, value)?;
+        vm.settle()?;
     }
     Ok(())
 }

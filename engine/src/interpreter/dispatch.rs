@@ -159,17 +159,17 @@ impl Vm {
             Opcode::LoadSpecial => self.load_special(arg),
             Opcode::StoreAttr => {
                 let [value, owner] = self.pop_array();
-                self.set_attr(&owner, &self.name(arg), value.clone())
+                self.set_attr(&owner, &self.name(arg), value.clone()).and_then(|()| self.settle())
             }
             Opcode::DeleteAttr => self.with_one(|vm, owner| vm.set_attr(owner, &vm.name(arg), Value::Null)),
             Opcode::StoreSubscr => {
                 let [value, container, key] = self.pop_array();
-                self.set_item(&container, &key, value.clone())
+                self.set_item(&container, &key, value.clone()).and_then(|()| self.settle())
             }
             Opcode::StoreSlice => {
                 let slice = self.pop_slice(2);
                 let [value, container] = self.pop_array();
-                self.set_item(&container, &{ slice }, value.clone())
+                self.set_item(&container, &{ slice }, value.clone()).and_then(|()| self.settle())
             }
             Opcode::DeleteSubscr => self.with_two(Self::del_item),
 

@@ -124,8 +124,8 @@ impl Vm {
 
     pub(super) fn store_global(&mut self, index: usize) -> PyResult<()> {
         let value = self.pop();
-        self.frame().function().globals.set_str(&self.name(index), value);
-        Ok(())
+        self.frame().function().globals.set_str(&self.name(index), value.clone());
+        self.settle()
     }
 
     pub(super) fn delete_global(&mut self, index: usize) -> PyResult<()> {
@@ -137,7 +137,8 @@ impl Vm {
         let (name, value) = (self.name(index), self.pop());
         match self.frame().namespace.clone() {
             Value::Null => raise!(self, SystemError, "no locals found when storing '{name}'"),
-            namespace => self.bind_in_namespace(&namespace, &name, value),
+            // The instruction holds on to the new value while the old one is finalised.
+            namespace => self.bind_in_namespace(&namespace, &name, value.clone()).and_then(|()| self.settle()),
         }
     }
 

@@ -218,6 +218,9 @@ impl Vm {
 
     pub(super) fn check_receiver(&mut self, name: &str, owner: Option<&Rc<Class>>, receiver: &Value) -> PyResult<()> {
         match owner {
+            _ if matches!(receiver, Value::Native(native) if native.stands_in_for_python()) => {
+                unsupported!(self, "attributes of a function of the standard library")
+            }
             Some(owner) if !self.class_of(receiver).is_subclass_of(owner) => {
                 let (owner, found) = (owner.message_name(), self.type_name(receiver));
                 raise!(self, TypeError, "descriptor '{name}' for '{owner}' objects doesn't apply to a '{found}' object")

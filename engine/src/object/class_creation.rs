@@ -9,6 +9,9 @@ use crate::types::Type;
 use crate::value::{Accessor, AccessorKind, Args, Class, Dict, Str, Value, heap, name};
 use crate::{PyResult, Vm};
 
+/// A class is slow to make, and stays until the run ends.
+const FUEL_PER_CLASS: usize = 1000;
+
 /// What `__slots__` asks for.
 struct Slots {
     names: Vec<Rc<Str>>,
@@ -107,6 +110,7 @@ impl Vm {
         bases: Vec<Rc<Class>>,
         dict: Rc<Dict>,
     ) -> PyResult<Rc<Class>> {
+        self.spend(FUEL_PER_CLASS)?;
         let Some(base) = best_base(&bases).cloned() else {
             return raise!(self, TypeError, "multiple bases have instance lay-out conflict");
         };

@@ -159,16 +159,14 @@ impl Vm {
         match value {
             Value::Instance(instance) => instance.class().clone(),
             Value::Class(class) => class.metaclass.as_ref().unwrap_or(self.class(Type::Type)).clone(),
+            Value::Native(native) if native.stands_in_for_python() => self.class(Type::Function).clone(),
             _ => self.class(value.builtin_type()).clone(),
         }
     }
 
     /// The name of the value's type, as error messages give it.
     pub(crate) fn type_name(&self, value: &Value) -> Rc<Str> {
-        match value {
-            Value::Native(native) if native.stands_in_for_python() => self.class(Type::Function).name(),
-            _ => self.class_of(value).message_name(),
-        }
+        self.class_of(value).message_name()
     }
 
     /// A new instance of a builtin record type.

@@ -20,7 +20,7 @@ def all_types() -> dict[str, type]:
     pending: list[type] = [object]
     while pending:
         kind = pending.pop(0)
-        module = kind.__module__.removeprefix("_py_")
+        module = kind.__module__
         found.setdefault(kind.__name__ if module == "builtins" else f"{module}.{kind.__name__}", kind)
         pending += type.__subclasses__(kind)
     return found

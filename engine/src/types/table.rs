@@ -116,8 +116,8 @@ builtin_types! {
         Module "module": Object,
         OutputStream "Stream": Object 1,
         UnraisableHookArgs "UnraisableHookArgs": Object 4,
-        CatchWarnings "warnings.catch_warnings": Object 3,
-        WarningMessage "warnings.WarningMessage": Object 6,
+        CatchWarnings "_py_warnings.catch_warnings": Object 3,
+        WarningMessage "_py_warnings.WarningMessage": Object 6,
         FutureFeature "__future__._Feature": Object,
         // Type parameters and templates.
         GenericAlias "types.GenericAlias": Object 2,
@@ -234,11 +234,18 @@ impl Type {
         self as usize >= Self::BaseException as usize
     }
 
-    /// Whether CPython's object has a dict, or is written in Python, and the engine's is a plainer record.
+    pub(crate) fn is_written_in_python(self) -> bool {
+        matches!(self, Self::CatchWarnings | Self::WarningMessage | Self::SubscriptedGeneric | Self::FutureFeature)
+    }
+
+    /// Whether the engine's object is a plainer record than CPython's, which may have any other attribute.
     pub(crate) fn stands_in_for_cpython(self) -> bool {
         use self::Type::*;
-        matches!(self, OutputStream | CatchWarnings | WarningMessage | SubscriptedGeneric | GenericAlias | Union)
-            || matches!(self, TypeVar | ParamSpec | TypeVarTuple | UnraisableHookArgs | FutureFeature)
+        self.is_written_in_python()
+            || matches!(
+                self,
+                OutputStream | GenericAlias | Union | TypeVar | ParamSpec | TypeVarTuple | UnraisableHookArgs
+            )
     }
 
     pub(super) fn has_instance_dict(self) -> bool {

@@ -41,8 +41,7 @@ impl Class {
 
     /// The name that error messages use; for some types written in C it includes the module.
     pub(crate) fn message_name(&self) -> Rc<Str> {
-        if self.is_builtin && !matches!(self.builtin, Type::CatchWarnings | Type::WarningMessage | Type::FutureFeature)
-        {
+        if self.is_builtin && !self.builtin.is_written_in_python() {
             Str::intern(self.builtin.dotted_name())
         } else {
             self.name()

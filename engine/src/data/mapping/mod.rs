@@ -116,6 +116,8 @@ impl Vm {
         match self.dict_find(dict, hash, &key)? {
             Some(position) => {
                 heap::release(dict.replace_at(position, value));
+                // Of several stores in one call, a finaliser must not see the later ones.
+                self.settle()?;
                 heap::release(key);
             }
             None => dict.push(hash, key, value),
