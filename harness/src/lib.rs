@@ -4,6 +4,7 @@
 //! traces, inside a [`worker`] process that may die of it. A [`campaign`] spreads that work and groups what it finds,
 //! and [`report`] shows the result.
 
+pub mod baseline;
 pub mod campaign;
 pub mod cli;
 pub mod compare;
@@ -15,6 +16,7 @@ pub mod listing;
 pub mod properties;
 pub mod reduce;
 pub mod report;
+pub mod reproduce;
 pub mod scan;
 pub mod subjects;
 pub mod worker;

@@ -8,10 +8,14 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::report::{Summary, junit, markdown};
 use crate::{Error, Result};
 
 const DEFAULT: &str = "framediff-out";
 const FINDINGS: &str = "findings";
+const REPRODUCERS: &str = "reproducers";
+const MARKDOWN: &str = "summary.md";
+const JUNIT: &str = "junit.xml";
 const CAMPAIGN: &str = "campaign.json";
 const SUMMARY: &str = "summary.json";
 const CAMPAIGN_FORMAT: u64 = 1;
@@ -44,15 +48,30 @@ impl Folder {
         &self.path
     }
 
-    /// Writes one of a finding's files, and gives its path.
-    pub fn save_finding(&self, name: &str, contents: &[u8]) -> Result<PathBuf> {
-        let path = self.path.join(FINDINGS).join(name);
-        write_atomically(&path, contents).map(|()| path)
+    /// Where the output folder `run` has the case of finding `id`.
+    pub fn case_in(run: &Path, id: &str) -> PathBuf {
+        run.join(FINDINGS).join(format!("{id}.py"))
     }
 
-    /// Writes the summary, if this run has the folder to itself.
-    pub fn save_summary(&self, summary: &impl Serialize) -> Result<()> {
-        self.save_json(SUMMARY, summary)
+    /// Where the output folder `run` has its JSON summary.
+    pub fn summary_in(run: &Path) -> PathBuf {
+        run.join(SUMMARY)
+    }
+
+    /// Writes a finding's standalone script or bug report, and gives its path.
+    pub fn save_report(&self, name: &str, text: &str) -> Result<PathBuf> {
+        let path = self.path.join(REPRODUCERS).join(name);
+        write_atomically(&path, text.as_bytes()).map(|()| path)
+    }
+
+    /// Writes the summary in each format, if this run has the folder to itself.
+    pub fn save_summary(&self, summary: &Summary) -> Result<()> {
+        self.save_json(SUMMARY, summary)?;
+        if self.lock.is_some() {
+            write_atomically(&self.path.join(MARKDOWN), markdown::summary(summary).as_bytes())?;
+            write_atomically(&self.path.join(JUNIT), junit::render(summary).as_bytes())?;
+        }
+        Ok(())
     }
 
     /// Writes what a campaign needs in order to resume, if this run has the folder to itself.
@@ -89,7 +108,10 @@ impl Folder {
         let mut names = (1u64..).map(|number| self.path.join(format!("previous-{number}")));
         let archive = names.find(|path| !path.exists()).expect("the numbers do not run out");
         fs::create_dir(&archive).map_err(Error::writing(&archive))?;
-        for name in [FINDINGS, SUMMARY, CAMPAIGN].into_iter().filter(|name| self.path.join(name).exists()) {
+        for name in [FINDINGS, REPRODUCERS, SUMMARY, MARKDOWN, JUNIT, CAMPAIGN]
+            .into_iter()
+            .filter(|name| self.path.join(name).exists())
+        {
             fs::rename(self.path.join(name), archive.join(name)).map_err(Error::writing(&archive))?;
         }
         Ok(archive)

@@ -1,42 +1,20 @@
 //! From divergences to findings: one for each cause, confirmed in a fresh process.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::PathBuf;
 use std::time::Duration;
 
 use framediff_protocol::Case;
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Tally, distil};
+use super::{Context, Finding, Tally, essential_steps};
 use crate::Result;
 use crate::compare::{Judged, Outcome};
-use crate::diff::{Aspect, Divergence};
+use crate::diff::Divergence;
 use crate::subjects::Side;
 use crate::worker::Supervisor;
 
 /// A finding names at most this many of the files that show it.
 const MAX_ORIGINS: usize = 100;
-
-/// One cause of divergence.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Finding {
-    /// The same for the same cause, on any run, seed or machine.
-    pub id: String,
-    /// What it is about.
-    pub aspect: Aspect,
-    /// What differs, in plain words.
-    pub title: String,
-    /// How many cases showed it.
-    pub count: u64,
-    /// A case file that shows it.
-    pub reproducer: PathBuf,
-    /// The files that showed it; none if only generated cases did.
-    pub files: Vec<String>,
-    /// Set if every case that showed it says that the reference is at fault. The subject then does not fail.
-    pub reference_bug: Option<String>,
-    /// How it shows in the reproducer.
-    pub divergence: Divergence,
-}
 
 /// A case with divergences.
 pub struct Sighting {
@@ -65,7 +43,7 @@ impl Sighting {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ledger {
     findings: BTreeMap<String, Finding>,
-    /// For the id of each divergence as first seen, the id that it had once its case was reduced.
+    /// For the id of each divergence as first seen, the id that it had once its script was reduced.
     causes: BTreeMap<String, String>,
 }
 
@@ -75,6 +53,11 @@ impl Ledger {
         let mut findings: Vec<_> = self.findings.values().cloned().collect();
         findings.sort_by(|left, right| (left.aspect, &left.title).cmp(&(right.aspect, &right.title)));
         findings
+    }
+
+    /// Whether there is a finding with this id.
+    pub fn has(&self, id: &str) -> bool {
+        self.findings.contains_key(id)
     }
 
     /// How many findings there are.
@@ -90,15 +73,20 @@ impl Ledger {
             sightings.iter().flat_map(|sighting| sighting.outcome.divergences.iter().map(move |each| (sighting, each)));
         let novel =
             divergences.filter(|(_, divergence)| self.is_new(divergence) && claimed.insert(divergence.id())).collect();
-        let distilled = context.crew.map(novel, |supervisor, (sighting, divergence)| {
-            Ok((sighting, divergence.id(), representative(context, supervisor, sighting, divergence)?))
+        let essences = context.crew.map(novel, |supervisor, (sighting, divergence)| {
+            Ok((sighting, divergence.id(), essential_steps(supervisor, &sighting.case, divergence)?))
         })?;
-        for (sighting, first_id, (case, divergence)) in distilled {
+        let (mut causes, mut claimed) = (Vec::new(), HashSet::new());
+        for (sighting, first_id, (case, divergence)) in essences {
             self.causes.insert(first_id, divergence.id());
-            if !self.findings.contains_key(&divergence.id()) {
-                self.open(context, sighting, &case, divergence)?;
+            if !self.has(&divergence.id()) && claimed.insert(divergence.id()) {
+                causes.push((sighting, case, divergence));
             }
         }
+        let opened = context.crew.map(causes, |supervisor, (sighting, case, divergence)| {
+            open(context, supervisor, sighting, &case, &divergence)
+        })?;
+        self.findings.extend(opened.into_iter().map(|finding| (finding.id.clone(), finding)));
         for sighting in sightings {
             tally.add(&sighting.outcome);
             self.count_in(sighting);
@@ -133,25 +121,6 @@ impl Ledger {
         }
     }
 
-    fn open(&mut self, context: &Context, sighting: &Sighting, case: &Case, divergence: Divergence) -> Result<()> {
-        let id = divergence.id();
-        let is_engine = context.crew.setup().subject == Side::Engine;
-        let finding = Finding {
-            aspect: divergence.aspect,
-            title: divergence.title(),
-            count: 0,
-            reproducer: context.folder.save_finding(&format!("{id}.py"), &case.to_bytes())?,
-            files: Vec::new(),
-            reference_bug: sighting.case.marks.reference_bug.clone().filter(|_| !is_engine),
-            divergence,
-            id: id.clone(),
-        };
-        let file = sighting.file.as_deref().filter(|_| *case == sighting.case);
-        context.console.finding(&finding, case, file, context.crew.versions());
-        self.findings.insert(id, finding);
-        Ok(())
-    }
-
     fn count_in(&mut self, sighting: &Sighting) {
         let ids: HashSet<_> =
             sighting.outcome.divergences.iter().filter_map(|divergence| self.causes.get(&divergence.id())).collect();
@@ -164,14 +133,22 @@ impl Ledger {
     }
 }
 
-/// The case that stands for a new cause, and the divergence as that case shows it.
-fn representative(
+/// Saves a new cause, and shows it unless the baseline has it.
+fn open(
     context: &Context,
     supervisor: &mut Supervisor,
     sighting: &Sighting,
+    case: &Case,
     divergence: &Divergence,
-) -> Result<(Case, Divergence)> {
+) -> Result<Finding> {
+    let setup = context.crew.setup();
+    let is_known = context.baseline.find(&divergence.id()).is_some();
     // An edited form of a user's file might do harm that the file does not, so those are reduced only on request.
-    let time = if sighting.file.is_some() { Duration::ZERO } else { context.crew.setup().reduce_time };
-    distil(supervisor, &sighting.case, divergence, time, context.interrupt)
+    let time = if is_known || sighting.file.is_some() { Duration::ZERO } else { setup.reduce_time };
+    let (mut finding, case) = Finding::write_up(context, supervisor, case, divergence, time)?;
+    finding.reference_bug = sighting.case.marks.reference_bug.clone().filter(|_| setup.subject != Side::Engine);
+    if !is_known {
+        context.console.finding(&finding, &case, sighting.file.as_deref(), context.crew.versions());
+    }
+    Ok(finding)
 }

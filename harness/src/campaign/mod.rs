@@ -6,25 +6,31 @@
 pub mod check;
 mod crew;
 mod distil;
+mod finding;
 mod folder;
 pub mod fuzz;
+pub mod gate;
 mod guide;
 mod ledger;
 mod tally;
 
 pub use crew::{Crew, Interrupt, cpu_seconds};
-pub use distil::distil;
+pub use distil::{distil, essential_steps};
+pub use finding::Finding;
 pub use folder::{Folder, write_atomically};
 pub use guide::{Guide, Reach};
-pub use ledger::{Finding, Ledger, Sighting};
+pub use ledger::{Ledger, Sighting};
 pub use tally::Tally;
 
+use crate::baseline::Baseline;
 use crate::report::Console;
 
 /// What every campaign works with.
 pub struct Context<'a> {
     /// The workers.
     pub crew: &'a Crew,
+    /// The findings that are known, and so need no reducing or showing.
+    pub baseline: &'a Baseline,
     /// Where findings are kept.
     pub folder: &'a Folder,
     /// Where they are shown.

@@ -1,21 +1,36 @@
 //! `framediff check`
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::options::{Sides, Workplace};
 use crate::campaign::check::check;
+use crate::campaign::gate::{self, Audit};
+use crate::compare::Setup;
 use crate::report::{Console, Summary};
 use crate::worker::Launcher;
-use crate::{Result, corpus};
+use crate::{Error, Result, corpus};
+
+/// The gate's generated programs, which make about ten cases each.
+const GATE_PROGRAMS: u64 = 64;
+/// A gate must be quick. An id does not depend on how far its case was reduced.
+const REDUCE_TIME: Duration = Duration::from_secs(1);
 
 /// Compare case files, or the built-in corpus
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  framediff check\n  framediff check my_program.py my_cases/")]
+#[command(after_help = "Examples:\n  framediff check\n  framediff check my_program.py my_cases/\n  \
+    framediff check --subject ./my-python --baseline framediff.toml --update-baseline\n  \
+    framediff check --subject pypy3.9 --reference python3.9")]
 pub struct Arguments {
     /// Case files, any .py files, or folders of them [default: the built-in corpus]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Also compare the first N generated programs of a fixed seed [default: 64 with no PATH and a baseline, else 0]
+    #[arg(long, value_name = "N")]
+    programs: Option<u64>,
+    /// Rewrite the baseline to accept this run, keeping its comments and reasons
+    #[arg(long, requires = "baseline")]
+    update_baseline: bool,
     #[command(flatten)]
     sides: Sides,
     #[command(flatten)]
@@ -23,18 +38,35 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) -> Result<u8> {
+    let Arguments { paths, programs, update_baseline, sides, workplace } = arguments;
     let started = Instant::now();
-    let (files, errors) =
-        if arguments.paths.is_empty() { (corpus::built_in(), Vec::new()) } else { corpus::find(&arguments.paths) };
-    let (checked, ended) = arguments.workplace.run(&arguments.sides.setup(), launcher, console, |context| {
+    let (files, errors) = if paths.is_empty() { (corpus::built_in(), Vec::new()) } else { corpus::find(paths) };
+    let programs = programs.unwrap_or(if paths.is_empty() && workplace.has_baseline() { GATE_PROGRAMS } else { 0 });
+    let setup = Setup { reduce_time: REDUCE_TIME, ..sides.setup() };
+    let baseline = workplace.baseline(*update_baseline)?;
+    let ((checked, audit), mut ended) = workplace.run_with(baseline, &setup, launcher, console, |context| {
         context.folder.ensure_no_campaign()?;
-        check(context, &files)
+        let mut checked = check(context, &files)?;
+        gate::run_batch(context, programs, &mut checked)?;
+        let audit =
+            if context.interrupt.is_raised() { Audit::default() } else { gate::audit(context, &files, &checked)? };
+        Ok((checked, audit))
     })?;
     let mut summary =
         Summary::new("check", ended.versions.clone(), checked.tally, checked.ledger.findings(), started.elapsed());
     summary.not_compared = checked.not_compared;
     summary.skipped = checked.skipped;
     summary.errors = [errors, checked.errors].concat();
+    summary.stale = audit.stale;
+    if *update_baseline {
+        if ended.was_interrupted() || !summary.errors.is_empty() {
+            ended.conclude(summary, console)?;
+            return Err(Error::Usage("the baseline was left as it is, since not every case was run".into()));
+        }
+        ended.baseline.update(&summary, &audit.outdated)?;
+        summary.remarks.push(format!("the baseline is up to date; {} stale entries were removed", summary.stale.len()));
+        summary.stale.clear();
+    }
     // A gate that did not see every case has not passed.
     Ok(ended.conclude(summary, console)?.max(u8::from(ended.was_interrupted())))
 }

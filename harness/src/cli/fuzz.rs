@@ -54,6 +54,7 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
         time: arguments.time.or(arguments.cases.is_none().then_some(DEFAULT_TIME)),
     };
     let mut setup = Setup { provoke_hazards: arguments.hazards, ..arguments.sides.setup() };
+    setup.picks_novel = plan.guided && setup.subject.is_external();
     setup.reduce_time = arguments.reduce_time.unwrap_or(setup.reduce_time);
     let (mut campaign, ended) = arguments.workplace.run(&setup, launcher, console, |context| {
         let mut campaign = Campaign::open(context, &plan)?;

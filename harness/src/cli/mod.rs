@@ -1,6 +1,7 @@
 //! The command line.
 
 mod check;
+mod export;
 mod fuzz;
 mod generate;
 mod jumps;
@@ -43,6 +44,7 @@ enum Command {
     Reduce(reduce::Arguments),
     Replay(replay::Arguments),
     Generate(generate::Arguments),
+    Export(export::Arguments),
     #[command(hide = true)]
     Worker,
 }
@@ -78,6 +80,7 @@ fn dispatch(command: Command, launcher: &Launcher, console: &Console) -> Result<
         Command::Reduce(arguments) => reduce::execute(&arguments, launcher, console),
         Command::Replay(arguments) => replay::execute(&arguments, launcher, console),
         Command::Generate(arguments) => generate::execute(&arguments, launcher, console),
+        Command::Export(arguments) => export::execute(&arguments, console),
         Command::Worker => worker::serve().map(|()| 0).map_err(|error| Error::Failure(format!("worker: {error}"))),
     }
 }

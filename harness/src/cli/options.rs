@@ -9,6 +9,7 @@ use clap::Args;
 use framediff_protocol::Lack;
 
 use crate::Result;
+use crate::baseline::Baseline;
 use crate::campaign::{Context, Crew, Folder, Interrupt};
 use crate::compare::{Setup, Versions};
 use crate::diff::{Aspect, Detail, Rules};
@@ -106,22 +107,47 @@ impl Jobs {
 pub struct Workplace {
     #[command(flatten)]
     jobs: Jobs,
-    /// Keep the findings and summary.json here [default: findings alone, in framediff-out]
+    /// Keep the findings here, with summary.json, summary.md and junit.xml [default: findings alone, in framediff-out]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// A TOML file of known findings, which then do not fail the run
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
 }
 
 /// A run whose workers have ended.
 pub struct Ended {
     pub versions: Versions,
     pub folder: Folder,
+    pub baseline: Baseline,
     interrupted: bool,
 }
 
 impl Workplace {
+    pub fn has_baseline(&self) -> bool {
+        self.baseline.is_some()
+    }
+
+    /// The baseline that was named, or an empty one.
+    pub fn baseline(&self, may_create: bool) -> Result<Baseline> {
+        self.baseline.as_ref().map_or_else(|| Ok(Baseline::default()), |path| Baseline::load(path, may_create))
+    }
+
     /// Takes the output folder, starts the workers, does `work`, and stops them.
     pub fn run<R>(
         &self,
+        setup: &Setup,
+        launcher: &Launcher,
+        console: &Console,
+        work: impl FnOnce(&Context) -> Result<R>,
+    ) -> Result<(R, Ended)> {
+        self.run_with(self.baseline(false)?, setup, launcher, console, work)
+    }
+
+    /// Like [`run`](Self::run), with a baseline that has been read already.
+    pub fn run_with<R>(
+        &self,
+        baseline: Baseline,
         setup: &Setup,
         launcher: &Launcher,
         console: &Console,
@@ -132,8 +158,9 @@ impl Workplace {
         let crew = Crew::start(launcher, setup, self.jobs.count())?;
         let versions = crew.versions().clone();
         introduce(setup, &versions, console);
-        let result = work(&Context { crew: &crew, folder: &folder, console, interrupt: &interrupt })?;
-        Ok((result, Ended { versions, folder, interrupted: interrupt.is_raised() }))
+        let result =
+            work(&Context { crew: &crew, baseline: &baseline, folder: &folder, console, interrupt: &interrupt })?;
+        Ok((result, Ended { versions, folder, baseline, interrupted: interrupt.is_raised() }))
     }
 }
 
@@ -141,6 +168,7 @@ impl Ended {
     /// Shows and saves the summary, and gives the exit code.
     pub fn conclude(&self, mut summary: Summary, console: &Console) -> Result<u8> {
         summary.interrupted = self.interrupted;
+        self.baseline.excuse(&mut summary);
         summary.errors.iter().for_each(|error| console.error(&error.to_string()));
         self.folder.save_summary(&summary)?;
         console.summary(&summary);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::options::{Sides, duration};
-use crate::campaign::{Interrupt, distil, write_atomically};
+use crate::campaign::{Interrupt, distil, essential_steps, write_atomically};
 use crate::compare::{Outcome, Setup, Verdict};
 use crate::corpus::{CaseFile, InputError};
 use crate::diff::Divergence;
@@ -46,7 +46,8 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
     let first = supervisor.check(&case)?.map_err(|error| InputError::within(&arguments.file, error))?;
     let outcome = if first.divergences.is_empty() { first } else { supervisor.confirm(&case, &first)? };
     let cause = choose(&outcome, arguments).map_err(|reason| InputError::new(&arguments.file, reason))?;
-    let (reduced, divergence) = distil(&mut supervisor, &case, cause, arguments.time, &Interrupt::on_signal())?;
+    let (essence, cause) = essential_steps(&mut supervisor, &case, cause)?;
+    let (reduced, divergence) = distil(&mut supervisor, &essence, &cause, arguments.time, &Interrupt::on_signal())?;
 
     let (id, file) = (divergence.id(), reduced.to_bytes());
     let [before, after] =

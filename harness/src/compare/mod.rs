@@ -125,6 +125,9 @@ impl Comparer {
         let unscripted = self.with_plain_run(program, unscripted, true);
         let mut judged = vec![self.judge(unscripted, program, Script::default())];
         for script in scripts {
+            if self.setup.picks_novel && !self.sides.is_novel(&script) {
+                continue;
+            }
             let outcome = self.compare(program, Mode::Traced(&script), true);
             judged.push(self.judge(outcome, program, script));
         }
@@ -229,7 +232,8 @@ impl Comparer {
         (self.sides.on_stage)(Stage::Reference { vetted: false });
         let modes = [self.mode(script), Mode::Plain];
         if self.witness.is_none() {
-            self.witness = Side::Command(subjects::embedded_command()).start().ok().map(Runner::new);
+            self.witness =
+                Side::Embedded.command().and_then(|command| Side::Command(command).start().ok()).map(Runner::new);
         }
         let (Some(witness), reference) = (&mut self.witness, &mut self.sides.reference) else { return false };
         witness.load(executable);

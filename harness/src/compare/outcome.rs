@@ -122,7 +122,7 @@ impl Outcome {
             Stage::Reference { vetted: false } => return no_oracle("reference").into(),
             Stage::Guard => return Verdict::Unsupported(format!("a case on which framediff's engine {verb}")).into(),
             Stage::Subject => Divergence::without_place(aspect, format!("the subject {verb}"), survives(), report),
-            Stage::Reference { vetted: true } => Divergence::without_place(
+            Stage::Reference { vetted: true } => Divergence::death_of_reference(
                 aspect,
                 format!("the reference {verb}, and no hazard rule predicts it"),
                 report,

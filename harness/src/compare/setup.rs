@@ -24,6 +24,8 @@ pub struct Setup {
     pub reduce_time: Duration,
     /// The least time that a side in another process is given for one run.
     pub timeout: Duration,
+    /// Whether a slow subject gets only those scripts of a program under which the engine touches something new.
+    pub picks_novel: bool,
 }
 
 impl Default for Setup {
@@ -36,6 +38,7 @@ impl Default for Setup {
             provoke_hazards: false,
             reduce_time: Duration::from_secs(10),
             timeout: Duration::from_secs(2),
+            picks_novel: false,
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use framediff_protocol::{Executable, Halt, Lack, Mode, Subject, Trace};
+use foldhash::HashSet;
+use framediff_protocol::{Executable, Halt, Lack, Mode, Script, Subject, Trace};
 
 use super::{Setup, Stage, Versions};
 use crate::Result;
@@ -45,6 +46,7 @@ pub(super) struct Sides {
     /// Whether the engine's predictions are about this very reference.
     reference_is_embedded: bool,
     timeout: Duration,
+    touches: HashSet<u32>,
     pub on_stage: Box<dyn Fn(Stage)>,
 }
 
@@ -63,6 +65,7 @@ impl Sides {
             reference: Runner::new(reference),
             reference_is_embedded: setup.reference == Side::Embedded,
             timeout: setup.timeout,
+            touches: HashSet::default(),
             on_stage: Box::new(|_| ()),
         })
     }
@@ -89,7 +92,21 @@ impl Sides {
 
     /// The frame behaviours that the engine has touched since this was last asked.
     pub fn take_touches(&mut self) -> Vec<u32> {
-        self.guard.as_mut().unwrap_or(&mut self.subject).subject.take_touches()
+        self.gather_touches();
+        std::mem::take(&mut self.touches).into_iter().collect()
+    }
+
+    /// Whether, under `script`, the engine meets a hazard or touches a behaviour that it has not since last asked.
+    pub fn is_novel(&mut self, script: &Script) -> bool {
+        let before = self.gather_touches();
+        let halted = self.guard.as_mut().is_none_or(|guard| guard.run(Mode::Traced(script)).is_err());
+        self.gather_touches() > before || halted
+    }
+
+    /// Gives how many there are by now.
+    fn gather_touches(&mut self) -> usize {
+        self.touches.extend(self.guard.as_mut().unwrap_or(&mut self.subject).subject.take_touches());
+        self.touches.len()
     }
 
     /// The last trace of the side that runs first.

@@ -3,7 +3,7 @@
 use framediff_protocol::{EventKind, Record};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::values::{exception_aspect, exception_type, message_pattern};
+use super::values::{exception_aspect, exception_pattern, exception_type};
 use super::{Aspect, Difference, Sequel};
 
 /// How far ahead to look. A fixed window keeps the cost linear and the result the same on any machine.
@@ -57,7 +57,7 @@ pub(super) fn realign(expected: &[Record], found: &[Record]) -> Option<Gap> {
         && frame.function == "<module>"
         && !exception.is_empty()
     {
-        let summary = format!("compiling fails with {} \"{}\"", exception_type(exception), message_pattern(exception));
+        let summary = format!("compiling fails with {}", exception_pattern(exception));
         (Difference::new(Aspect::Exception, summary, Sequel::Stop), (0, 0), false)
     } else if is_step(&expected[0]) || is_step(&found[0]) {
         (Difference::new(Aspect::Line, "a step fires at another event", Sequel::Stop), (0, 0), true)

@@ -1,7 +1,8 @@
 //! The step or construct that a difference comes with. It tells apart causes that differ in the same way.
 
-use framediff_protocol::{Program, Record, StepStatus};
+use framediff_protocol::{EventKind, Program, Record, StepStatus};
 
+use super::values::exception_type;
 use super::{Aspect, Difference};
 
 const STATEMENTS: [&str; 16] = [
@@ -16,21 +17,37 @@ pub(super) fn describe(
     expected: &Record,
     found: &Record,
 ) -> Option<String> {
-    if difference.aspect == Aspect::Jump || (matches!(expected, Record::Step { .. }) && difference.sides.is_none()) {
+    if difference.aspect == Aspect::Jump
+        || matches!(expected, Record::Output { .. })
+        || (matches!(expected, Record::Step { .. }) && difference.sides.is_none())
+    {
         return None;
     }
-    let since_last_event = past.iter().rev().take_while(|record| !matches!(record, Record::Event { .. }));
-    if let Some(step) = [expected].into_iter().chain(since_last_event).find_map(disturbance) {
+    if let Some(step) = [expected].into_iter().chain(since_last_event(past)).find_map(disturbance) {
         return Some(format!("after {step}"));
     }
     match (difference.aspect, expected) {
         (_, Record::Kept { .. }) => Some("in a kept frame".into()),
         (Aspect::Line, Record::Event { .. }) if difference.sides.is_none() => {
             let place = if difference.summary.starts_with("extra") { found } else { expected };
-            Some(format!("at `{}`", statement(program, place.frame()?.line?)?))
+            construct(program, past, place)
         }
         _ => None,
     }
+}
+
+/// Takes out of a difference the type of an exception that the script has just chosen.
+pub(super) fn generalise(difference: &mut Difference, past: &[Record]) {
+    if since_last_event(past).any(|record| matches!(record, Record::Step { action: "raise", .. })) {
+        let words =
+            difference.summary.split(' ').map(|word| if exception_type(word) == word { "exception" } else { word });
+        difference.summary = words.collect::<Vec<_>>().join(" ");
+        difference.aspect = if difference.aspect == Aspect::Unbound { Aspect::Exception } else { difference.aspect };
+    }
+}
+
+fn since_last_event<'a>(past: &'a [Record]) -> impl Iterator<Item = &'a Record<'a>> {
+    past.iter().rev().take_while(|record| !matches!(record, Record::Event { .. }))
 }
 
 /// What a step did to the run, if anything.
@@ -48,6 +65,23 @@ fn disturbance(record: &Record) -> Option<&'static str> {
         "return_none" => "the tracer returns None",
         "stop_tracing" => "sys.settrace(None)",
         "fast_to_locals" | "locals_to_fast" => "a C API call",
+        _ => return None,
+    })
+}
+
+/// Where an event that only one side has stands in its frame.
+fn construct(program: &Program, past: &[Record], event: &Record) -> Option<String> {
+    let Record::Event { kind, frame, .. } = event else { return None };
+    let previous = past.iter().rev().find_map(|record| match record {
+        Record::Event { kind, frame: earlier, .. } if earlier.function == frame.function => Some((*kind, earlier.line)),
+        _ => None,
+    });
+    Some(match (kind, previous) {
+        (EventKind::Line, Some((EventKind::Call, line))) if line == frame.line => {
+            "when a frame starts or resumes".into()
+        }
+        (EventKind::Line, Some((_, line))) if line == frame.line => "when a line repeats".into(),
+        (EventKind::Line, _) => format!("at `{}`", statement(program, frame.line?)?),
         _ => return None,
     })
 }

@@ -76,6 +76,12 @@ impl Divergence {
         }
     }
 
+    /// The reference's own death, as `report` tells it.
+    pub fn death_of_reference(aspect: Aspect, difference: String, report: String, subject: String) -> Self {
+        let evidence = Evidence { kills_reference: true, ..Evidence::default() };
+        Divergence { evidence, ..Divergence::without_place(aspect, difference, report, subject) }
+    }
+
     /// The cause in plain words. With the aspect, it is the cause's whole signature.
     pub fn title(&self) -> String {
         match &self.circumstance {

@@ -13,6 +13,8 @@ pub struct Evidence {
     pub moments: Vec<Moment>,
     /// Whether it showed in the plain run, with no tracer.
     pub is_plain: bool,
+    /// Whether it is the reference that dies, and not the subject.
+    pub kills_reference: bool,
 }
 
 /// Something about a run that a few lines of Python can see.
@@ -68,7 +70,7 @@ impl Evidence {
             _ if moments.len() == 1 => Observable::Value,
             _ => Observable::Occurrence,
         });
-        Evidence { observable, moments, is_plain: false }
+        Evidence { observable, moments, ..Evidence::default() }
     }
 }
 

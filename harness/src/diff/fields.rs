@@ -2,7 +2,7 @@
 
 use framediff_protocol::{EventKind, FrameState, Record, StepStatus};
 
-use super::values::{differ_only_in_wording, exception_aspect, exception_type, message_pattern, sort};
+use super::values::{differ_only_in_wording, exception_aspect, exception_pattern, exception_type, sort};
 use super::{Aspect, Detail, Difference, Observable, Rules, Sequel, output};
 
 pub(super) fn compare(expected: &Record, found: &Record, rules: &Rules) -> Vec<Difference> {
@@ -77,10 +77,7 @@ fn exceptions(expected: &str, found: &str, rules: &Rules) -> Option<Difference> 
 }
 
 fn reworded(exception: &str) -> String {
-    match message_pattern(exception).as_str() {
-        "" => format!("other arguments for {}", exception_type(exception)),
-        pattern => format!("other wording for {} \"{pattern}\"", exception_type(exception)),
-    }
+    format!("other wording for {}", exception_pattern(exception))
 }
 
 fn instead(expected: &str, found: &str) -> String {
@@ -105,10 +102,8 @@ fn step(action: &str, expected: (StepStatus, &str), found: (StepStatus, &str), r
         _ if status == other_status && rules.same_value(value, other) => return None,
         (NoFrame, _) | (_, NoFrame) => return Some(Difference::new(Aspect::Lifecycle, "wrong f_back", Sequel::Stop)),
         (Done, Done) => (format!("{operation} gives {}", instead(value, other)), Sequel::GoOn),
-        (Done, Raised) => (format!("{operation} is refused with {got} \"{}\"", message_pattern(other)), Sequel::Stop),
-        (Raised, Done) => {
-            (format!("{operation} is accepted despite {wanted} \"{}\"", message_pattern(value)), Sequel::Stop)
-        }
+        (Done, Raised) => (format!("{operation} is refused with {}", exception_pattern(other)), Sequel::Stop),
+        (Raised, Done) => (format!("{operation} is accepted despite {}", exception_pattern(value)), Sequel::Stop),
         (Raised, Raised) if wanted != got => (format!("{operation} raises {got} in place of {wanted}"), Sequel::GoOn),
         (Raised, Raised) => (reworded(value), Sequel::GoOn),
     };
@@ -118,7 +113,7 @@ fn step(action: &str, expected: (StepStatus, &str), found: (StepStatus, &str), r
 fn position(expected: &FrameState, found: &FrameState, after_jump: bool, rules: &Rules) -> Option<Difference> {
     let (aspect, summary, sequel) = match (expected.line != found.line, after_jump) {
         _ if expected.function != found.function => (Aspect::Lifecycle, "wrong f_back", Sequel::Stop),
-        (true, true) => (Aspect::Jump, "a jump lands on another line", Sequel::Stop),
+        (true, true) => (Aspect::Jump, "wrong f_lineno right after a jump", Sequel::GoOn),
         (true, false) => (Aspect::Line, "wrong f_lineno", Sequel::GoOn),
         _ if expected.lasti == found.lasti || !rules.compares(Detail::Offsets) => return None,
         (false, true) => (Aspect::Jump, "a jump lands on another instruction", Sequel::Stop),
@@ -143,9 +138,11 @@ fn callers(expected: &FrameState, found: &FrameState) -> Option<Difference> {
     Some(Difference::new(aspect, summary, Sequel::GoOn).showing(show(expected), show(found)))
 }
 
-/// Names that the compiler makes up mean something; those of a program do not.
+/// The slots that the compiler makes up are causes of their own; other names are just variables.
 fn variable(name: &str) -> &str {
-    if name.starts_with('.') || (name.starts_with("__") && name.ends_with("__")) { name } else { "a variable" }
+    let is_hidden =
+        name.starts_with('.') || ["__class__", "__classdict__", "__conditional_annotations__"].contains(&name);
+    if is_hidden { name } else { "a variable" }
 }
 
 fn locals(expected: &FrameState, found: &FrameState, rules: &Rules) -> Vec<Difference> {
@@ -169,7 +166,7 @@ fn locals(expected: &FrameState, found: &FrameState, rules: &Rules) -> Vec<Diffe
 fn entry(name: &str, expected: Option<&str>, found: Option<&str>, rules: &Rules) -> Option<Difference> {
     let what = variable(name);
     // A program computes with its own variables, so a wrong one spreads.
-    let sequel = if what == name { Sequel::GoOn } else { Sequel::Stop };
+    let sequel = if what == name || name.starts_with("__") { Sequel::GoOn } else { Sequel::Stop };
     let difference = match (expected, found) {
         (Some(value), Some(other)) if rules.same_value(value, other) => return None,
         (Some(value), Some(other)) if differ_only_in_wording(value, other) => {

@@ -67,7 +67,8 @@ pub fn diff(program: &Program, reference: &Trace, subject: &Trace, rules: &Rules
             Some(gap) if gap.is_a_step && !diff.divergences.is_empty() => break,
             Some(gap) => (vec![gap.difference], gap.advance),
         };
-        for difference in differences {
+        for mut difference in differences {
+            circumstance::generalise(&mut difference, &expected[..at_expected]);
             if difference.sequel == Sequel::Stop {
                 diff.course = Course::Parted;
             }

@@ -16,8 +16,12 @@ pub(super) fn exception_aspect(values: &[&str]) -> Aspect {
 }
 
 /// The message of a written exception, without the names and numbers in it.
-pub(super) fn message_pattern(value: &str) -> String {
+fn message_pattern(value: &str) -> String {
     let message = value.split_once("('").map_or("", |(_, rest)| rest.rsplit_once("')").map_or(rest, |(text, _)| text));
+    if !message.contains(' ') {
+        // A single word is a key or a name.
+        return String::new();
+    }
     let unquoted: Vec<_> = message.split("\\'").collect();
     // An odd number of quotes means apostrophes, as in "can't".
     let text = if unquoted.len() % 2 == 1 && !message.contains("n\\'t") {
@@ -28,6 +32,14 @@ pub(super) fn message_pattern(value: &str) -> String {
     let words =
         text.split(' ').map(|word| if word.contains(|c: char| c.is_ascii_digit() || c == '(') { "_" } else { word });
     words.take(12).collect::<Vec<_>>().join(" ")
+}
+
+/// The type of a written exception, with the pattern of its message if it has one.
+pub(super) fn exception_pattern(value: &str) -> String {
+    match message_pattern(value).as_str() {
+        "" => exception_type(value).into(),
+        pattern => format!("{} \"{pattern}\"", exception_type(value)),
+    }
 }
 
 /// What sort of value it is, where that hints at a cause.

@@ -17,7 +17,7 @@ const MAX_SIDE_LINES: usize = 8;
 pub(super) fn render(finding: &Finding, case: &Case, file: Option<&str>, versions: &Versions) -> String {
     let divergence = &finding.divergence;
     let reproducer = printable(&finding.reproducer.display().to_string());
-    let path = file.map_or_else(|| reproducer.clone(), printable);
+    let path = printable(&file.map_or_else(|| finding.case.display().to_string(), String::from));
     let source = String::from_utf8_lossy(case.program.as_bytes());
     let source: String = source
         .trim_start_matches('\u{feff}')
@@ -49,7 +49,7 @@ pub(super) fn render(finding: &Finding, case: &Case, file: Option<&str>, version
         (reference, divergence.reference.clone()),
         (subject, divergence.subject.clone()),
         ("reference bug", finding.reference_bug.clone().unwrap_or_default()),
-        ("saved as", if file.is_some() { reproducer.clone() } else { String::new() }),
+        ("reproducer", if reproducer != path { reproducer.clone() } else { String::new() }),
     ];
     let shown = || notes.iter().filter(|(_, text)| !text.is_empty());
     let width = shown().map(|(label, _)| label.chars().count()).max().unwrap_or_default();

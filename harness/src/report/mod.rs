@@ -2,6 +2,8 @@
 
 mod console;
 mod diagnostic;
+pub mod junit;
+pub mod markdown;
 mod summary;
 
 pub use console::{Console, Progress};

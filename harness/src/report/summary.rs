@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::baseline::Stale;
 use crate::campaign::check::Exception;
 use crate::campaign::{Finding, Tally};
 use crate::compare::Versions;
@@ -42,6 +43,8 @@ pub struct Summary {
     pub skipped: Vec<String>,
     /// The files that could not be used.
     pub errors: Vec<InputError>,
+    /// The entries of the baseline that no longer hold.
+    pub stale: Vec<Stale>,
     /// The command's own keys, such as `seed`.
     #[serde(flatten)]
     pub extra: serde_json::Map<String, serde_json::Value>,
@@ -72,6 +75,7 @@ impl Summary {
             not_compared: Vec::new(),
             skipped: Vec::new(),
             errors: Vec::new(),
+            stale: Vec::new(),
             extra: serde_json::Map::new(),
             remarks: Vec::new(),
         }
@@ -79,8 +83,23 @@ impl Summary {
 
     /// Whether nothing was found that counts against the subject.
     pub fn conforms(&self) -> bool {
-        self.findings.iter().all(|finding| finding.reference_bug.is_some())
+        !self.findings.iter().any(Finding::fails)
+            && self.stale.is_empty()
             && self.not_compared.iter().all(|exception| exception.expected)
+    }
+
+    /// The result in a few words.
+    pub fn result(&self) -> &'static str {
+        ["conforms", "does not conform", "bad input"][usize::from(self.exit_code())]
+    }
+
+    /// What fails the run besides findings, each with its cause.
+    pub fn other_problems(&self) -> Vec<(String, String)> {
+        let unexpected = self.not_compared.iter().filter(|exception| !exception.expected);
+        let unexpected = unexpected.map(|each| (each.path.clone(), format!("{}: {}", each.verdict, each.reason)));
+        let stale = self.stale.iter().map(|each| (each.entry.clone(), format!("stale baseline entry: {}", each.title)));
+        let errors = self.errors.iter().map(|error| (error.path.clone(), error.message.clone()));
+        unexpected.chain(stale).chain(errors).collect()
     }
 
     /// 0 if the subject conforms, 1 if not, 2 if some input was bad.
@@ -137,18 +156,15 @@ impl fmt::Display for Summary {
         writeln!(f, "framediff {}: {} against {}", self.command, self.versions.subject, self.versions.reference)?;
         self.write_counts(f)?;
         self.remarks.iter().try_for_each(|remark| writeln!(f, "  {remark}"))?;
-        for Exception { path, verdict, reason, .. } in self.not_compared.iter().filter(|exception| !exception.expected)
-        {
-            writeln!(f, "{path}: {verdict}: {reason}")?;
+        self.other_problems().iter().try_for_each(|(what, why)| writeln!(f, "{what}: {why}"))?;
+        for finding in self.findings.iter().filter(|finding| !finding.known) {
+            let excuse = finding.excuse().map(|excuse| format!(" ({excuse})")).unwrap_or_default();
+            writeln!(f, "{:<18} {:>7}  {}{excuse}", finding.id, finding.count, finding.title)?;
+            finding.files.iter().try_for_each(|file| writeln!(f, "{:28}in {file}", ""))?;
         }
-        for Finding { id, count, title, reference_bug, files, .. } in &self.findings {
-            let excuse = if reference_bug.is_some() { " (a bug of the reference)" } else { "" };
-            writeln!(f, "{id:<18} {count:>7}  {title}{excuse}")?;
-            files.iter().try_for_each(|file| writeln!(f, "{:28}in {file}", ""))?;
-        }
-        let findings =
-            if self.findings.len() == 1 { "1 finding".into() } else { format!("{} findings", self.findings.len()) };
-        let result = ["conforms", "does not conform", "bad input"][usize::from(self.exit_code())];
-        write!(f, "{}{result}: {findings}", if self.interrupted { "interrupted; so far " } else { "" })
+        let (count, known) = (self.findings.len(), self.findings.iter().filter(|finding| finding.known).count());
+        let so_far = if self.interrupted { "interrupted; so far " } else { "" };
+        write!(f, "{so_far}{}: {count} finding{}", self.result(), if count == 1 { "" } else { "s" })?;
+        if known > 0 { write!(f, ", {known} in the baseline") } else { Ok(()) }
     }
 }

@@ -129,16 +129,7 @@ impl Scan {
         }
         for divergence in outcome.divergences {
             let finding = self.findings.entry(divergence.id()).or_insert_with(|| {
-                let finding = Finding {
-                    id: divergence.id(),
-                    aspect: divergence.aspect,
-                    title: divergence.title(),
-                    count: 0,
-                    reproducer: path.to_owned(),
-                    files: Vec::new(),
-                    reference_bug: None,
-                    divergence,
-                };
+                let finding = Finding::new(divergence, path.to_owned());
                 let text = if let Ok(Source::Text(text)) = Source::read(path) { text } else { Vec::new() };
                 let case = Case::new(Program::Source(text), Script::default());
                 context.console.finding(&finding, &case, None, context.crew.versions());

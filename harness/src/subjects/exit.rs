@@ -22,9 +22,14 @@ pub fn reap(child: &mut Child) -> Option<ExitStatus> {
 
 /// The end of what a child wrote to `log`.
 pub fn last_words(log: &File) -> String {
+    tail(log, TAIL_BYTES)
+}
+
+/// The last `bytes` of `log`.
+pub fn tail(log: &File, bytes: u64) -> String {
     let length = log.metadata().map_or(0, |metadata| metadata.len());
-    let mut tail = vec![0; length.min(TAIL_BYTES) as usize];
-    _ = log.read_exact_at(&mut tail, length.saturating_sub(TAIL_BYTES));
+    let mut tail = vec![0; length.min(bytes) as usize];
+    _ = log.read_exact_at(&mut tail, length.saturating_sub(bytes));
     String::from_utf8_lossy(&tail).trim().to_owned()
 }
 

@@ -55,15 +55,19 @@ impl Side {
         }
     }
 
+    /// The command that runs a file on it. The embedded CPython runs as isolated as it is when embedded.
+    pub fn command(&self) -> Option<Vec<String>> {
+        match self {
+            Side::Engine => None,
+            Side::Embedded => Some([framediff_reference::EXECUTABLE, "-I", "-S"].map(String::from).to_vec()),
+            Side::Command(words) => Some(words.clone()),
+        }
+    }
+
     /// Whether it is a process of its own.
     pub fn is_external(&self) -> bool {
         matches!(self, Side::Command(_))
     }
-}
-
-/// The command that runs the embedded CPython as a program of its own, as isolated as it is when embedded.
-pub fn embedded_command() -> Vec<String> {
-    [framediff_reference::EXECUTABLE, "-I", "-S"].map(String::from).to_vec()
 }
 
 /// The last version in a name such as `CPython 3.14.8` or `PyPy 7.3.15 (Python 3.9.18)`.

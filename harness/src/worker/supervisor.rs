@@ -115,7 +115,7 @@ impl Supervisor {
             let (aspect, verb) = if halt == Halt::Hung { (Aspect::Hang, "hangs") } else { (Aspect::Crash, "crashes") };
             let difference = format!("CPython {verb} on hazard {rule}");
             outcome.divergences =
-                vec![Divergence::without_place(aspect, difference, halt.to_string(), explanation.clone())];
+                vec![Divergence::death_of_reference(aspect, difference, halt.to_string(), explanation.clone())];
         }
         Ok(())
     }
