@@ -22,7 +22,7 @@ fuzz: build .tools/bin/cargo-fuzz
 COUNT ?= 80
 SEED ?= 1
 mutants: python .tools/bin/cargo-mutants
-	PYO3_PYTHON="$(EMBEDDED)" scripts/mutants $(COUNT) $(SEED)
+	PYO3_PYTHON="$(EMBEDDED)" scripts/mutants $(COUNT) $(SEED) $(OPTIONS)
 
 .tools/bin/cargo-%:
 	cargo install --locked --debug --root .tools cargo-$*
