@@ -13,7 +13,7 @@ mod set;
 mod text;
 
 pub use iterator::NativeIterator;
-pub(crate) use number::{scalar_binary, scalar_compare};
+pub(crate) use number::{scalar_binary, scalar_compare, small_binary};
 pub use protocol::{BinaryOp, CompareOp, UnaryOp};
 pub use sequence::Range;
 pub use set::Set;

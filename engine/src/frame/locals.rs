@@ -79,7 +79,7 @@ impl Vm {
     }
 
     pub(super) fn variables(&self, frame: &FrameObject) -> Vec<(Value, Value)> {
-        let mut variables = Vec::new();
+        let mut variables = Vec::with_capacity(self.with_frame(frame, |frame| frame.slots().len()));
         self.for_each_variable(frame, |name, value| variables.push((name.clone(), value.clone())));
         variables
     }

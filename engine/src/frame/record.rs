@@ -53,6 +53,29 @@ impl Frame {
         self.function.as_ref().expect("a frame in use has a function")
     }
 
+    /// A frame with every slot unbound. It reuses a spare one if it can.
+    #[inline(always)]
+    #[allow(clippy::vec_box, reason = "a frame moves between its owners")]
+    pub fn start(spares: &mut Vec<Box<Self>>, function: Rc<Function>, exit: Exit) -> Box<Self> {
+        let code = function.code.borrow();
+        let mut frame = spares.pop().unwrap_or_else(|| Self::spare(code.clone()));
+        if !Rc::ptr_eq(&frame.code, &code) {
+            frame.code = code.clone();
+        }
+        if frame.values.len() < code.frame_size {
+            frame.grow(code.frame_size);
+        }
+        (frame.top, frame.at, frame.next, frame.exit) = (code.slot_names.len(), 0, 0, exit);
+        drop(code);
+        forget(frame.function.replace(function));
+        frame
+    }
+
+    #[cold]
+    fn grow(&mut self, size: usize) {
+        self.values.resize_with(size, Value::default);
+    }
+
     #[cold]
     fn spare(code: Rc<Code>) -> Box<Self> {
         let (namespace, values, object) = Default::default();
@@ -149,21 +172,9 @@ impl Drop for Frame {
 }
 
 impl Vm {
-    /// A frame with every slot unbound.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new_frame(&mut self, function: Rc<Function>, exit: Exit) -> Box<Frame> {
-        let code = function.code.borrow();
-        let mut frame = self.spare_frames.pop().unwrap_or_else(|| Frame::spare(code.clone()));
-        if !Rc::ptr_eq(&frame.code, &code) {
-            frame.code = code.clone();
-        }
-        if frame.values.len() < code.frame_size {
-            frame.values.resize_with(code.frame_size, Value::default);
-        }
-        (frame.top, frame.at, frame.next, frame.exit) = (code.slot_names.len(), 0, 0, exit);
-        drop(code);
-        forget(frame.function.replace(function));
-        frame
+        Frame::start(&mut self.spare_frames, function, exit)
     }
 
     /// Unlinks the innermost frame, which has returned or unwound, and lets its locals die.

@@ -22,12 +22,14 @@ pub(super) enum Step {
 impl Vm {
     /// Puts the generator's frame on the thread's stack.
     #[inline(always)]
-    fn link(&mut self, generator: &Rc<Generator>, exit: Exit) {
+    fn link(&mut self, generator: Rc<Generator>, exit: Exit) {
         let mut frame = generator.frame.take().expect("the generator holds its frame");
         frame.exit = exit;
-        frame.generator = Some(generator.clone());
-        frame.rehome(Home::Thread(self.frames.len()));
         generator.state.set(State::Running);
+        std::mem::forget(frame.generator.replace(generator));
+        if frame.object.get().is_some() {
+            frame.rehome(Home::Thread(self.frames.len()));
+        }
         self.frames.push(frame);
     }
 
@@ -51,10 +53,16 @@ impl Vm {
             generator.discard_frame();
             return Err(error);
         }
-        self.link(generator, exit);
-        self.handled.push(generator.handled.take());
-        self.push(sent);
+        self.enter_generator(generator.clone(), sent, exit);
         Ok(())
+    }
+
+    /// The same, once the frame has been admitted.
+    #[inline(always)]
+    pub(crate) fn enter_generator(&mut self, generator: Rc<Generator>, sent: Value, exit: Exit) {
+        self.handled.push(generator.handled.take());
+        self.link(generator, exit);
+        self.push(sent);
     }
 
     /// The innermost frame yields. It will go on at the instruction after the current one.
@@ -155,7 +163,7 @@ impl Vm {
             },
         };
         // The delegating frame shows in `f_back` meanwhile, though it does not run.
-        self.link(generator, Exit::Native);
+        self.link(generator.clone(), Exit::Native);
         let outcome = self.nested(|vm| match &method {
             Value::Generator(inner) => vm.generator_throw(inner, args, exit_closes),
             _ => vm.call(&method, args),

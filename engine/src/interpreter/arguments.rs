@@ -84,9 +84,9 @@ impl Binder<'_> {
         let nameable = self.code.positional_only_count as usize..named_count;
         for (name, value) in keywords.clone() {
             match (nameable.clone().find(|&slot| *self.names[slot] == **name), &extra_keywords) {
-                (Some(slot), _) if self.slots[slot].is_null() => forget(replace(&mut self.slots[slot], value.share())),
+                (Some(slot), _) if self.slots[slot].is_null() => forget(replace(&mut self.slots[slot], value.clone())),
                 (Some(_), _) => return Err(format!("got multiple values for argument '{name}'")),
-                (None, Some(extra)) => extra.set_str(name, value.share()),
+                (None, Some(extra)) => extra.set_str(name, value.clone()),
                 (None, None) => {
                     return Err(self.unexpected_keyword(name, &keywords.map(|(name, _)| name).collect::<Vec<_>>()));
                 }

@@ -1,7 +1,7 @@
 //! Instructions that make functions, find methods, call and return.
 
 use std::iter::{empty, once};
-use std::mem::{ManuallyDrop, swap, take};
+use std::mem::{ManuallyDrop, forget, replace, take};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -48,18 +48,16 @@ impl Vm {
             unpack_method(&mut frame.values[base..base + 2]);
         }
         let operands = base + 1 + usize::from(frame.values[base + 1].is_null())..frame.top;
+        if keyword_names.is_empty() && !heap::has_pending() && self.try_call(count) {
+            return Ok(());
+        }
+        let frame = self.frame_mut();
         match take(&mut frame.values[base]) {
             Value::Function(function) => {
                 frame.top = base;
-                let is_plain = keyword_names.is_empty() && function.code.borrow().plain_arity == Some(operands.len());
                 let mut callee = self.new_frame(function, Exit::Call);
-                let arguments = &mut self.frame_mut().values[operands];
-                if is_plain {
-                    callee.values.iter_mut().zip(arguments).for_each(|(slot, argument)| swap(slot, argument));
-                } else {
-                    let outcome = bind_operands(&mut callee, arguments, keyword_names);
-                    self.check_binding(&callee, outcome)?;
-                }
+                let outcome = bind_operands(&mut callee, &mut self.frame_mut().values[operands], keyword_names);
+                self.check_binding(&callee, outcome)?;
                 self.start_frame(callee)
             }
             callable => self.call_other(callable, base, operands, keyword_names),
@@ -85,7 +83,10 @@ impl Vm {
             // The call leaves these `Null`, so there is nothing to drop.
             let mut few = ManuallyDrop::new([const { Value::Null }; FEW_ARGUMENTS]);
             let positional = &mut few[..operands.len()];
-            positional.iter_mut().zip(operands).for_each(|(argument, operand)| swap(argument, operand));
+            positional
+                .iter_mut()
+                .zip(operands)
+                .for_each(|(argument, operand)| forget(replace(argument, take(operand))));
             return self.call_borrowing(callable, positional, Vec::new());
         }
         let mut positional: Vec<Value> = operands.iter_mut().map(take).collect();
@@ -108,7 +109,9 @@ impl Vm {
         } else {
             self.call_with(&callable, args)
         };
-        keywords.into_iter().rev().for_each(|(_, value)| heap::release(value));
+        if !keywords.is_empty() {
+            keywords.into_iter().rev().for_each(|(_, value)| heap::release(value));
+        }
         heap::release_backwards(positional);
         heap::release(callable);
         self.push(result?);
@@ -125,7 +128,7 @@ impl Vm {
     ) -> PyResult<()> {
         let mut callee = self.new_frame(init, Exit::Init);
         let frame = self.frame_mut();
-        let outcome = bind(&mut callee, once(&instance).chain(&frame.values[operands]).map(Value::share), empty());
+        let outcome = bind(&mut callee, once(&instance).chain(&frame.values[operands]).cloned(), empty());
         frame.values[base] = instance;
         let started = self.check_binding(&callee, outcome).and_then(|()| self.start_frame(callee));
         started.inspect_err(|_| self.abandon_initializer())
@@ -170,7 +173,7 @@ impl Vm {
         exit: Exit,
     ) -> PyResult<Box<Frame>> {
         let mut frame = self.new_frame(function, exit);
-        let positional = receiver.into_iter().chain(args.positional).map(Value::share);
+        let positional = receiver.into_iter().chain(args.positional).cloned();
         let outcome = bind(&mut frame, positional, args.keywords.iter().map(|(name, value)| (name, value)));
         self.check_binding(&frame, outcome).map(|()| frame)
     }

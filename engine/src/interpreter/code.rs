@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::fusion::{self, Fusion};
 use crate::code::{CodeFlags, CodeObject, Constant, Instruction, JumpAnalysis, Opcode};
 use crate::data::Set;
 use crate::trace::Arming;
@@ -15,10 +16,13 @@ const SPARE_STACK: usize = 2;
 
 /// One instruction. Its position in [`Code::ops`] is its *index*; caches take none.
 #[derive(Clone, Copy)]
+#[repr(align(8))]
 pub(crate) struct Op {
     pub opcode: Opcode,
     /// Whether a `line` event can fire before it.
     pub is_line_point: bool,
+    /// The run of instructions that starts here, if the untraced loop can take it in one step.
+    pub fusion: Option<Fusion>,
     /// For a jump, the index of its target.
     pub arg: u32,
 }
@@ -80,7 +84,8 @@ impl Code {
     fn assemble(object: Rc<CodeObject>, constants: Rc<Tuple>) -> Rc<Self> {
         let instructions: Vec<Instruction> = object.instructions().collect();
         let places = find_places(&object, &instructions);
-        let ops = decode(&instructions, &places, &constants);
+        let mut ops = decode(&instructions, &places, &constants);
+        fusion::mark(&mut ops);
         let is_plain =
             object.parameter_count() == object.arg_count as usize && object.flags.contains(CodeFlags::OPTIMIZED);
         let mut code = Self {
@@ -158,7 +163,7 @@ fn decode(instructions: &[Instruction], places: &[Place], constants: &[Value]) -
     };
     let past_the_end = (Opcode::Cache, 0);
     let ops = instructions.iter().map(decode_one).chain([past_the_end]);
-    ops.map(|(opcode, arg)| Op { opcode, is_line_point: false, arg }).collect()
+    ops.map(|(opcode, arg)| Op { opcode, is_line_point: false, fusion: None, arg }).collect()
 }
 
 fn load_constant(constant: &Constant, shared: &mut SharedTuples) -> Option<Value> {

@@ -5,7 +5,8 @@
 use std::mem::{forget, replace, take};
 
 use super::dispatch::SUBSCRIPT;
-use super::{Op, shortcuts};
+use super::stack::Stack;
+use super::{Op, fusion, shortcuts};
 use crate::code::Opcode;
 use crate::data::{CompareOp, scalar_binary, scalar_compare};
 use crate::frame::Frame;
@@ -19,63 +20,14 @@ pub(super) enum Tracing {
     Opcodes,
 }
 
-struct Stack<'a> {
-    values: &'a mut [Value],
-    top: usize,
-}
-
-impl Stack<'_> {
-    #[inline(always)]
-    fn push(&mut self, value: Value) {
-        // Everything above the top is `Null`, so there is nothing to drop.
-        forget(replace(&mut self.values[self.top], value));
-        self.top += 1;
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Value {
-        self.top -= 1;
-        take(&mut self.values[self.top])
-    }
-
-    #[inline(always)]
-    fn peek(&self, depth: usize) -> &Value {
-        &self.values[self.top - 1 - depth]
-    }
-
-    /// Replaces the top value, which must own nothing.
-    #[inline(always)]
-    fn replace_scalar(&mut self, result: Value) {
-        forget(replace(&mut self.values[self.top - 1], result));
-    }
-
-    /// Replaces the top two values, which must own nothing.
-    #[inline(always)]
-    fn replace_scalars(&mut self, result: Value) {
-        forget(self.pop());
-        self.replace_scalar(result);
-    }
-
-    #[inline(always)]
-    fn load(&mut self, slot: usize) {
-        self.push(self.values[slot].share());
-    }
-
-    /// Gives the slot's old value.
-    #[inline(always)]
-    fn store(&mut self, slot: usize) -> Value {
-        let value = self.pop();
-        replace(&mut self.values[slot], value)
-    }
-}
-
 /// Drops a value, and says whether a finaliser is now due.
 #[inline(always)]
 fn discard(value: Value) -> bool {
-    if value.is_inline() {
-        forget(value);
-        return false;
-    }
+    value.drop_unless_last().is_some_and(discard_last)
+}
+
+#[inline(never)]
+fn discard_last(value: Value) -> bool {
     drop(value);
     heap::has_pending()
 }
@@ -88,16 +40,23 @@ fn discard(value: Value) -> bool {
 pub(super) fn run<const TRACED: bool>(
     frame: &mut Frame,
     fuel: &mut i64,
-    has_access_hooks: bool,
+    has_access_hooks: &bool,
     single_step: bool,
 ) -> Option<Op> {
     let Frame { code, function, values, .. } = frame;
-    let function = function.as_deref().expect("a frame in use has a function");
+    let function = || function.as_deref().expect("a frame in use has a function");
     let mut stack = Stack { values, top: frame.top };
     let ops = &code.ops[..];
     let (mut at, mut next) = (frame.at, frame.next);
     let handed_over = loop {
-        let op = ops[next];
+        let op = &ops[next];
+        if !TRACED
+            && let Some(fusion) = op.fusion
+            && let Some(after) = fusion::run(fusion, ops, next, &mut stack)
+        {
+            next = after;
+            continue;
+        }
         let arg = op.arg as usize;
         let previous = replace(&mut at, next);
         next += 1;
@@ -110,7 +69,7 @@ pub(super) fn run<const TRACED: bool>(
             Opcode::Nop | Opcode::NotTaken | Opcode::ExtendedArg => {}
             Opcode::Resume if !TRACED => {}
 
-            Opcode::LoadConst => stack.push(code.constants[arg].share()),
+            Opcode::LoadConst => stack.push(code.constants[arg].clone()),
             Opcode::LoadSmallInt => stack.push(Value::Int(arg as i64)),
             Opcode::PushNull => stack.top += 1,
             Opcode::PopTop | Opcode::PopIter => must_pause = discard(stack.pop()),
@@ -119,7 +78,7 @@ pub(super) fn run<const TRACED: bool>(
                 at = previous;
                 must_pause = discard(stack.pop());
             }
-            Opcode::Copy => stack.push(stack.peek(arg - 1).share()),
+            Opcode::Copy => stack.push(stack.peek(arg - 1).clone()),
             Opcode::Swap => stack.values.swap(stack.top - 1, stack.top - arg),
 
             Opcode::LoadFast | Opcode::LoadFastBorrow => stack.load(arg),
@@ -145,13 +104,15 @@ pub(super) fn run<const TRACED: bool>(
             Opcode::MakeCell => stack.values[arg] = Cell::new(take(&mut stack.values[arg])).into(),
             Opcode::CopyFreeVars => {
                 let slots = &mut stack.values[code.slot_names.len() - arg..code.slot_names.len()];
-                if let Value::Tuple(closure) = function.get(FunctionAttribute::Closure).base() {
-                    slots.clone_from_slice(&closure[..arg]);
+                if let Value::Tuple(closure) = function().get(FunctionAttribute::Closure).base() {
+                    for (slot, cell) in slots.iter_mut().zip(&closure[..arg]) {
+                        must_pause |= discard(replace(slot, cell.clone()));
+                    }
                 }
             }
             Opcode::LoadDeref => {
                 let Value::Cell(cell) = &stack.values[arg] else { break Some(op) };
-                let Some(value) = cell.contents().share().present() else { break Some(op) };
+                let Some(value) = shortcuts::contents(cell) else { break Some(op) };
                 stack.push(value);
             }
             Opcode::StoreDeref if matches!(stack.values[arg], Value::Cell(_)) => {
@@ -162,11 +123,8 @@ pub(super) fn run<const TRACED: bool>(
             }
             Opcode::LoadGlobal => {
                 let name = &code.names[arg >> 1];
-                let found = function.globals.get_hinted(&name.text, &name.hint);
-                match found.or_else(|| function.builtins.get_hinted(&name.text, &name.hint)) {
-                    None | Some(Value::Missing(_)) => break Some(op),
-                    Some(value) => stack.push(value),
-                }
+                let Some(value) = shortcuts::global(function(), name) else { break Some(op) };
+                stack.push(value);
                 stack.top += arg & 1;
             }
 
@@ -266,5 +224,5 @@ pub(super) fn run<const TRACED: bool>(
         }
     };
     (frame.at, frame.next, frame.top) = (at, next, stack.top);
-    handed_over
+    handed_over.copied()
 }

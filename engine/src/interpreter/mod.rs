@@ -8,12 +8,15 @@ mod code;
 mod collections;
 mod delegation;
 mod dispatch;
+mod fusion;
 mod handlers;
 mod intrinsics;
 mod local;
 mod names;
 mod patterns;
 mod shortcuts;
+mod stack;
+mod switch;
 mod unwind;
 
 use std::rc::Rc;
@@ -169,10 +172,11 @@ impl Vm {
     /// Runs at least one instruction.
     #[inline(always)]
     fn step(&mut self, tracing: Tracing) -> PyResult<Flow> {
-        let frame = self.frames.last_mut().expect("a frame is running");
-        let handed_over = match tracing {
-            Tracing::Off => local::run::<false>(frame, &mut self.fuel, self.has_access_hooks, false),
-            _ => local::run::<true>(frame, &mut self.fuel, self.has_access_hooks, tracing == Tracing::Opcodes),
+        let handed_over = if tracing == Tracing::Off {
+            self.run_untraced()
+        } else {
+            let frame = self.frames.last_mut().expect("a frame is running");
+            local::run::<true>(frame, &mut self.fuel, &self.has_access_hooks, tracing == Tracing::Opcodes)
         };
         match handed_over {
             Some(op) => self.dispatch(op),

@@ -2,7 +2,7 @@
 
 use super::code::Name;
 use crate::types::Type;
-use crate::value::{Instance, Value};
+use crate::value::{Cell, Function, Instance, Value};
 
 /// An instance whose attributes nothing intercepts, if no class has access hooks.
 #[inline(always)]
@@ -23,8 +23,24 @@ pub(super) fn own_attribute(instance: &Instance, name: &Name) -> Option<Value> {
 #[inline(always)]
 pub(super) fn item(container: &Value, index: &Value) -> Option<Value> {
     match (container, index) {
-        (Value::List(list), &Value::Int(index)) => list.items().get(index as usize).map(Value::share),
-        (Value::Tuple(tuple), &Value::Int(index)) => tuple.get(index as usize).map(Value::share),
+        (Value::List(list), &Value::Int(index)) => list.items().get(index as usize).cloned(),
+        (Value::Tuple(tuple), &Value::Int(index)) => tuple.get(index as usize).cloned(),
         _ => None,
     }
+}
+
+/// A global or a builtin that the engine has.
+#[inline(always)]
+pub(super) fn global(function: &Function, name: &Name) -> Option<Value> {
+    let found = match function.globals.get_hinted(&name.text, &name.hint) {
+        Some(value) => value,
+        None => function.builtins.get_hinted(&name.text, &name.hint)?,
+    };
+    if let Value::Missing(_) = found { None } else { Some(found) }
+}
+
+#[inline(always)]
+pub(super) fn contents(cell: &Cell) -> Option<Value> {
+    let contents = cell.contents();
+    if contents.is_null() { None } else { Some(contents.clone()) }
 }

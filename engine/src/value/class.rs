@@ -61,7 +61,10 @@ impl Class {
     /// Whether this is the builtin type or derives from it.
     #[inline]
     pub fn derives_from(&self, builtin: Type) -> bool {
-        self.builtin == builtin || self.mro().iter().any(|class| class.is(builtin))
+        match builtin {
+            Type::BaseException => self.builtin.is_exception(),
+            _ => self.builtin == builtin || self.mro().iter().any(|class| class.is(builtin)),
+        }
     }
 
     /// Whether this is `other` or derives from it. No `__subclasscheck__` is asked.

@@ -4,6 +4,7 @@
 //! file offers positions, and lookup by `str`. A removed entry leaves a gap, so that an iterator is a position.
 
 use std::cell::{Ref, RefCell};
+use std::mem::take;
 use std::rc::Rc;
 
 use hashbrown::HashTable;
@@ -57,6 +58,13 @@ impl Table {
         self.find(name.hash(), |_, key| key.as_str().is_some_and(|key| **key == *name))
     }
 
+    #[inline(never)]
+    fn find_and_hint(&self, name: &Str, hint: &std::cell::Cell<u32>) -> Option<Value> {
+        let position = self.find_str(name)?;
+        hint.set(position as u32);
+        Some(self.entries[position].value.clone())
+    }
+
     #[inline]
     fn note_change(&self) {
         if self.is_class_dict {
@@ -64,8 +72,18 @@ impl Table {
         }
     }
 
+    #[inline(always)]
     fn push(&mut self, entry: Entry) {
         self.note_change();
+        if self.entries.len() < LONGEST_SCAN {
+            self.entries.push(entry);
+            self.len += 1;
+        } else {
+            self.push_indexed(entry);
+        }
+    }
+
+    fn push_indexed(&mut self, entry: Entry) {
         let compact = self.entries.len() == self.entries.capacity() && self.len < self.entries.len() / 2;
         if compact {
             self.entries.retain(|entry| !entry.key.is_null());
@@ -84,7 +102,7 @@ impl Table {
 
     fn remove(&mut self, position: usize) -> (Value, Value) {
         self.note_change();
-        let Entry { hash, key, value } = std::mem::take(&mut self.entries[position]);
+        let Entry { hash, key, value } = take(&mut self.entries[position]);
         if let Ok(found) = self.index.find_entry(spread(hash), |&at| at as usize == position) {
             found.remove();
         }
@@ -96,7 +114,7 @@ impl Table {
 impl Drop for Table {
     fn drop(&mut self) {
         self.note_change();
-        for Entry { key, value, .. } in self.entries.drain(..) {
+        for Entry { key, value, .. } in take(&mut self.entries) {
             heap::release(key);
             heap::release(value);
         }
@@ -148,11 +166,9 @@ impl Dict {
         if let Some(Entry { key: Value::Str(key), value, .. }) = table.entries.get(hint.get() as usize)
             && Rc::ptr_eq(key, name)
         {
-            return Some(value.share());
+            return Some(value.clone());
         }
-        let position = table.find_str(name)?;
-        hint.set(position as u32);
-        Some(table.entries[position].value.clone())
+        table.find_and_hint(name, hint)
     }
 
     /// Sets the value of a `str` key.
@@ -221,7 +237,7 @@ impl Dict {
 
     #[inline(always)]
     pub(crate) fn value_at(&self, position: usize) -> Value {
-        self.0.borrow().entries[position].value.share()
+        self.0.borrow().entries[position].value.clone()
     }
 
     /// Gives the old value.

@@ -68,11 +68,14 @@ pub struct Function {
 
 impl Function {
     pub(crate) fn new(code: Rc<Code>, globals: Rc<Dict>, builtins: Rc<Dict>) -> Rc<Self> {
-        let function = Self { code: RefCell::new(code.clone()), globals, builtins, attributes: RefCell::default() };
+        let attributes = RefCell::new([const { Value::Null }; _]);
+        let function = heap::track(Self { code: RefCell::new(code), globals, builtins, attributes });
+        let code = function.code.borrow();
         function.set(FunctionAttribute::Name, code.name.clone().into());
         function.set(FunctionAttribute::Qualname, code.qualname.clone().into());
         function.set(FunctionAttribute::Doc, code.docstring());
-        heap::track(function)
+        drop(code);
+        function
     }
 
     /// An attribute that was never set is [`Value::Null`].
@@ -104,13 +107,13 @@ impl Function {
 
 impl Container for Function {
     fn empty(&self) {
-        self.attributes.take().into_iter().for_each(heap::release);
+        self.attributes.borrow_mut().iter_mut().map(take).for_each(heap::release);
     }
 }
 
 impl Drop for Function {
     fn drop(&mut self) {
-        self.attributes.get_mut().iter_mut().map(take).for_each(heap::release);
+        self.empty();
     }
 }
 

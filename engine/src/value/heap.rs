@@ -14,7 +14,7 @@ use std::rc::{Rc, Weak};
 use super::Value;
 
 const MAX_DROP_DEPTH: u32 = 50;
-const FEWEST_TRACKED_BEFORE_SWEEP: usize = 256;
+const FEWEST_TRACKED_BEFORE_SWEEP: usize = 32;
 
 /// Work that a dying object left for the interpreter.
 pub(crate) enum Pending {
@@ -40,10 +40,17 @@ thread_local! {
 /// Drops a value that a container held. Every `Drop` of a container goes through here.
 #[inline(always)]
 pub(crate) fn release(value: Value) {
-    if value.is_inline() { std::mem::forget(value) } else { release_counted(value) }
+    if value.is_inline() {
+        std::mem::forget(value);
+    } else if HAS_PENDING.get() {
+        release_in_turn(value);
+    } else if let Some(last) = value.drop_unless_last() {
+        release_in_turn(last);
+    }
 }
 
-fn release_counted(value: Value) {
+#[inline(never)]
+fn release_in_turn(value: Value) {
     if value.is_leaf() {
         return;
     }
@@ -84,16 +91,24 @@ pub(crate) fn take_pending(stack: &mut Vec<Pending>) {
 }
 
 /// Allocates a container that [`empty_all`] will empty if it is still alive.
+#[inline(always)]
 pub(crate) fn track<T: Container + 'static>(container: T) -> Rc<T> {
     let container = Rc::new(container);
+    register(Rc::downgrade(&container) as Weak<dyn Container>);
+    container
+}
+
+/// Has [`empty_all`] empty a container that exists already.
+pub(super) fn register(container: Weak<dyn Container>) {
     TRACKED.with_borrow_mut(|tracked| {
+        // An entry holds on to the memory of its object, and most objects die young.
+        while tracked.pop_if(|entry| entry.strong_count() == 0).is_some() {}
         if tracked.len() == tracked.capacity() {
             tracked.retain(|entry| entry.strong_count() > 0);
             tracked.reserve(tracked.len().max(FEWEST_TRACKED_BEFORE_SWEEP));
         }
-        tracked.push(Rc::downgrade(&container) as Weak<dyn Container>);
+        tracked.push(container);
     });
-    container
 }
 
 /// Exempts every container made so far from [`empty_all`].

@@ -4,6 +4,8 @@ use std::cell::{Cell, Ref, RefCell};
 use std::mem::take;
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::heap::{self, Container, Pending};
 use super::{Class, Dict, Str, Value, name};
 use crate::types::Type;
@@ -13,7 +15,8 @@ pub struct Instance {
     class: RefCell<Rc<Class>>,
     /// The builtin value that an instance of a subclass of `int`, `list` and the like extends.
     base: Value,
-    fields: RefCell<Box<[Value]>>,
+    /// Exceptions and tracebacks need no second allocation.
+    fields: RefCell<SmallVec<[Value; Type::BaseException.field_count()]>>,
     dict: RefCell<Option<Rc<Dict>>>,
     is_finalized: Cell<bool>,
 }
@@ -34,14 +37,15 @@ impl Instance {
         if class.is_builtin { base } else { heap::track(Self::with(class, base, [])).into() }
     }
 
+    #[inline(always)]
     fn with(class: &Rc<Class>, base: Value, fields: impl IntoIterator<Item = Value>) -> Self {
-        let mut all_fields = Vec::with_capacity(class.field_count);
-        all_fields.extend(fields);
-        all_fields.resize_with(class.field_count, Value::default);
+        let mut all_fields = SmallVec::new();
+        fields.into_iter().for_each(|field| all_fields.push(field));
+        (all_fields.len()..class.field_count).for_each(|_| all_fields.push(Value::Null));
         Self {
             class: RefCell::new(class.clone()),
             base,
-            fields: RefCell::new(all_fields.into()),
+            fields: RefCell::new(all_fields),
             dict: RefCell::new(None),
             is_finalized: Cell::new(false),
         }
@@ -91,7 +95,9 @@ impl Instance {
     }
 
     pub(crate) fn set_dict(&self, dict: Option<Rc<Dict>>) {
-        heap::release(self.dict.replace(dict).into());
+        if let Some(old) = self.dict.replace(dict) {
+            heap::release(old.into());
+        }
     }
 
     fn needs_finalizer(&self) -> bool {
@@ -105,14 +111,13 @@ impl Instance {
 impl Container for Instance {
     fn empty(&self) {
         // `__slots__` die before the dict, and the builtin base's own fields after it.
-        let mut fields = self.fields.take();
+        let mut fields = self.fields.borrow_mut();
         let inherited_count = self.class().builtin.field_count().min(fields.len());
         let (inherited, slots) = fields.split_at_mut(inherited_count);
         slots.iter_mut().map(take).for_each(heap::release);
         self.set_dict(None);
         inherited.iter_mut().map(take).for_each(heap::release);
         self.is_finalized.set(true);
-        self.fields.replace(fields);
     }
 }
 

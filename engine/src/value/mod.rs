@@ -1,6 +1,7 @@
 //! Python values: what they hold, and how they die. What they do is in `data` and `object`.
 
 mod class;
+mod counted;
 mod dict;
 mod float;
 mod function;
@@ -35,7 +36,8 @@ use crate::interpreter::Code;
 /// A Python value, two words long. Cloning takes a new reference to the same object.
 ///
 /// Types without a variant of their own, and every subclass of a builtin type, are an [`Instance`].
-#[derive(Clone, Default)]
+#[derive(Default)]
+#[repr(u64)]
 #[allow(missing_docs, reason = "the variants are named after Python's types")]
 pub enum Value {
     /// No value: an unbound slot, an empty cell, or the stack's NULL. Programs never see it.
@@ -52,6 +54,7 @@ pub enum Value {
     /// Stands in a builtin namespace for something that CPython has and the engine lacks, so that
     /// reaching it halts the run. Holds the dotted name.
     Missing(&'static String),
+    // Each variant from here on must hold one `Rc` of a sized type: `counted` relies on it.
     /// Only for integers that do not fit [`Value::Int`].
     BigInt(Rc<BigInt>),
     Str(Rc<Str>),
@@ -156,15 +159,6 @@ impl Value {
         if let Self::Instance(instance) = self { Some(instance) } else { None }
     }
 
-    /// `clone`, for the hottest paths: the commonest cases stay clear of its call and its jump table.
-    #[inline(always)]
-    pub(crate) fn share(&self) -> Self {
-        match self {
-            Self::Int(number) => Self::Int(*number),
-            _ => self.clone(),
-        }
-    }
-
     /// Whether the value owns nothing, so that dropping it does nothing.
     #[inline(always)]
     pub(crate) fn is_inline(&self) -> bool {
@@ -179,20 +173,6 @@ impl Value {
     #[inline]
     pub(crate) fn is_leaf(&self) -> bool {
         self.is_inline() || matches!(self, Self::BigInt(_) | Self::Str(_) | Self::Bytes(_) | Self::Range(_))
-    }
-
-    /// The address and the reference count of a counted object.
-    fn allocation(&self) -> Option<(usize, usize)> {
-        macro_rules! allocation_of {
-            ($($variant:ident)*) => {
-                match self {
-                    $(Self::$variant(object) => Some((Rc::as_ptr(object).addr(), Rc::strong_count(object))),)*
-                    _ => None,
-                }
-            };
-        }
-        allocation_of!(BigInt Str Bytes Range Code Accessor Tuple List Dict Set FrozenSet Iterator Cell Function Method
-            BoundNative Host Class Instance Generator Frame)
     }
 
     /// Tells objects apart while they live. Singletons and numbers held inline have none.

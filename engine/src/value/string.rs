@@ -81,7 +81,7 @@ impl Str {
 impl PartialEq for Str {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || self.text == other.text
+        std::ptr::eq(self, other) || !(self.is_interned.get() && other.is_interned.get()) && self.text == other.text
     }
 }
 

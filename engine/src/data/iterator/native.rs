@@ -123,7 +123,7 @@ impl NativeIterator {
     }
 
     /// The next item of a range, a list or a tuple. Nothing means that `Vm::next_raw` must be asked.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next_without_vm(&self) -> Option<Value> {
         let position = self.position.get();
         let (item, step) = match &self.kind {

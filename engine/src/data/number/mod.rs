@@ -56,6 +56,12 @@ pub(crate) fn scalar_binary(arg: u32, left: &Value, right: &Value) -> Option<Val
     scalar_operation(BinaryOp::from_arg(arg).0, left, right)
 }
 
+/// The same on two small integers, where the result is one too.
+#[inline(always)]
+pub(crate) fn small_binary(arg: u32, left: i64, right: i64) -> Option<i64> {
+    small_operation(BinaryOp::from_arg(arg).0, left, right)
+}
+
 #[inline(always)]
 pub(super) fn scalar_operation(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
     match (left, right) {
@@ -98,7 +104,7 @@ fn float_operation(op: BinaryOp, left: f64, right: f64) -> Option<f64> {
 #[inline(always)]
 pub(crate) fn scalar_compare(op: CompareOp, left: &Value, right: &Value) -> Option<bool> {
     match (left, right) {
-        (Value::Int(left), Value::Int(right)) => Some(op.holds(Some(left.cmp(right)))),
+        (Value::Int(left), Value::Int(right)) => Some(op.holds_for_integers(*left, *right)),
         (Value::Float(left), Value::Float(right)) => Some(op.holds(left.get().partial_cmp(&right.get()))),
         _ => None,
     }

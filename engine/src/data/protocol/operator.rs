@@ -54,7 +54,8 @@ impl BinaryOp {
     #[inline(always)]
     pub(crate) fn from_arg(arg: u32) -> (Self, bool) {
         const FIRST_IN_PLACE: u32 = BinaryOp::DivMod as u32;
-        (Self::ALL[(arg % FIRST_IN_PLACE) as usize], arg >= FIRST_IN_PLACE)
+        let in_place = arg >= FIRST_IN_PLACE;
+        (Self::ALL[(if in_place { arg - FIRST_IN_PLACE } else { arg }) as usize], in_place)
     }
 }
 
@@ -131,6 +132,14 @@ impl CompareOp {
             Self::Gt => order.is_gt(),
             Self::Ge => order.is_ge(),
         }
+    }
+
+    /// The same without a branch.
+    #[inline(always)]
+    pub(crate) fn holds_for_integers(self, left: i64, right: i64) -> bool {
+        // From the lowest bit: whether it holds for less, for equal and for greater.
+        let outcomes: u8 = [0b001, 0b011, 0b010, 0b101, 0b100, 0b110][self as usize];
+        outcomes >> (left.cmp(&right) as i8 + 1) & 1 == 1
     }
 
     pub(in crate::data) fn is_equality(self) -> bool {

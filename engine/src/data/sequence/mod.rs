@@ -72,11 +72,17 @@ fn size(sequence: &Value) -> usize {
 }
 
 /// The item at a position, unless that is past the end.
-#[inline]
+#[inline(always)]
 pub(super) fn item_at(sequence: &Value, position: usize) -> Option<Value> {
     match sequence {
         Value::List(list) => list.items().get(position).cloned(),
         Value::Tuple(tuple) => tuple.get(position).cloned(),
+        _ => computed_item_at(sequence, position),
+    }
+}
+
+fn computed_item_at(sequence: &Value, position: usize) -> Option<Value> {
+    match sequence {
         Value::Str(text) if text.is_ascii() => text.get(position..position.checked_add(1)?).map(character),
         Value::Str(text) => text.chars().nth(position).map(|c| character(c.encode_utf8(&mut [0; 4]))),
         Value::Bytes(bytes) => bytes.get(position).map(|&byte| i64::from(byte).into()),

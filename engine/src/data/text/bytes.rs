@@ -199,8 +199,13 @@ fn through_str(vm: &mut Vm, args: Args<'_>, method: &Rc<Str>) -> PyResult {
         }
         _ => None,
     };
-    // Only `str` can be joined by its characters.
-    match result.filter(|_| &***method != "join" || as_bytes(&args[1]).is_none()) {
+    // Only a `str` can be joined by its items, and a partition holds the very separator that it was given.
+    let differs = match &***method {
+        "join" => args.get(1).and_then(as_bytes).is_some(),
+        "partition" | "rpartition" => args.get(1).and_then(Value::as_instance).is_some(),
+        _ => false,
+    };
+    match result.filter(|_| !differs) {
         Some(result) => Ok(text_to_bytes(&result)),
         None => unsupported!(vm, "bytes.{method} with these arguments"),
     }
