@@ -87,6 +87,12 @@ impl Vm {
     /// Copies the variables into `dict`. Of two with one name, the first counts.
     pub(super) fn copy_variables(&mut self, frame: &FrameObject, dict: &Dict) -> PyResult<()> {
         let is_fresh = dict.is_empty();
+        if is_fresh && frame.extras.borrow().is_none() {
+            self.for_each_variable(frame, |name, value| {
+                name.as_str().into_iter().for_each(|name| dict.add_str(name, value))
+            });
+            return Ok(());
+        }
         for (name, value) in self.variables(frame) {
             match &name {
                 Value::Str(name) if is_fresh && dict.get_str(name).is_none() => dict.set_str(name, value),

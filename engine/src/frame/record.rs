@@ -1,14 +1,14 @@
 //! The interpreter frame: a plain record that moves between the thread, its generator and its frame object.
 
 use std::cell::OnceCell;
-use std::mem::{forget, replace, take};
+use std::mem::{forget, take};
 use std::rc::Rc;
 
 use super::{FrameObject, Home};
 use crate::Vm;
 use crate::generator::Generator;
 use crate::interpreter::Code;
-use crate::value::{Function, Value, heap};
+use crate::value::{Function, Value, heap, put};
 
 const MOST_SPARE_FRAMES: usize = 64;
 
@@ -73,7 +73,7 @@ impl Frame {
 
     #[cold]
     fn grow(&mut self, size: usize) {
-        self.values.resize_with(size, Value::default);
+        self.values.resize_with(size, || Value::Null);
     }
 
     #[cold]
@@ -95,7 +95,7 @@ impl Frame {
 
     #[inline(always)]
     pub fn push(&mut self, value: Value) {
-        forget(replace(&mut self.values[self.top], value));
+        put(&mut self.values, self.top, value);
         self.top += 1;
     }
 
@@ -168,6 +168,7 @@ impl Drop for Frame {
     #[inline]
     fn drop(&mut self) {
         self.clear();
+        heap::release_all(take(&mut self.values));
     }
 }
 

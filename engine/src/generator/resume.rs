@@ -77,12 +77,11 @@ impl Vm {
     }
 
     fn check_resumable(&mut self, generator: &Generator, sent: &Value) -> PyResult<()> {
-        let noun = generator.noun();
         match generator.state() {
             State::Unstarted if !sent.is_none() => {
-                raise!(self, TypeError, "can't send non-None value to a just-started {noun}")
+                raise!(self, TypeError, "can't send non-None value to a just-started {}", generator.noun())
             }
-            State::Running => raise!(self, ValueError, "{noun} already executing"),
+            State::Running => raise!(self, ValueError, "{} already executing", generator.noun()),
             State::Finished if generator.builtin == Type::Coroutine => {
                 raise!(self, RuntimeError, "cannot reuse already awaited coroutine")
             }

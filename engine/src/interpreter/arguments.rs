@@ -139,10 +139,11 @@ impl Binder<'_> {
 
     fn fill_defaults(&mut self) -> Result<(), Complaint> {
         let (positional_count, named_count) = (self.positional_count(), self.named_count());
-        let defaults = self.defaults();
-        for (slot, default) in self.slots[..positional_count].iter_mut().rev().zip(defaults.iter().rev()) {
-            if slot.is_null() {
-                *slot = default.clone();
+        if let Some(defaults) = self.function.get(FunctionAttribute::Defaults).as_tuple() {
+            for (slot, default) in self.slots[..positional_count].iter_mut().rev().zip(defaults.iter().rev()) {
+                if slot.is_null() {
+                    forget(replace(slot, default.clone()));
+                }
             }
         }
         self.require(0..positional_count, "positional")?;
@@ -156,10 +157,13 @@ impl Binder<'_> {
         self.require(positional_count..named_count, "keyword-only")
     }
 
+    #[inline(always)]
     fn require(&self, slots: std::ops::Range<usize>, kind: &str) -> Result<(), Complaint> {
-        if !self.slots[slots.clone()].iter().any(Value::is_null) {
-            return Ok(());
-        }
+        if self.slots[slots.clone()].iter().any(Value::is_null) { self.report_missing(slots, kind) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn report_missing(&self, slots: std::ops::Range<usize>, kind: &str) -> Result<(), Complaint> {
         let missing: Vec<String> =
             slots.filter(|&slot| self.slots[slot].is_null()).map(|slot| format!("'{}'", self.names[slot])).collect();
         let list = match &missing[..] {

@@ -25,7 +25,8 @@ fn unpack_method(operands: &mut [Value]) {
 }
 
 /// The `__init__` of a class that leaves the rest of making an instance to `object`.
-fn plain_initializer(class: &Class) -> Option<Rc<Function>> {
+#[inline(always)]
+pub(super) fn plain_initializer(class: &Class) -> Option<Rc<Function>> {
     if class.builtin != Type::Object || class.metaclass.is_some() {
         return None;
     }
@@ -79,6 +80,13 @@ impl Vm {
         let frame = self.frame_mut();
         frame.top = base;
         let operands = &mut frame.values[operands];
+        if let (Value::Class(class), []) = (&callable, keyword_names)
+            && class.is_plain_exception()
+        {
+            let args = super::shortcuts::take_tuple(operands);
+            frame.push(Instance::new(class, [args]).into());
+            return Ok(());
+        }
         if operands.len() <= FEW_ARGUMENTS && keyword_names.is_empty() {
             // The call leaves these `Null`, so there is nothing to drop.
             let mut few = ManuallyDrop::new([const { Value::Null }; FEW_ARGUMENTS]);
@@ -135,7 +143,7 @@ impl Vm {
     }
 
     /// Takes the instance and the arguments of the current call instruction off the stack.
-    fn pop_initializer_operands(&mut self, release_instance: bool) {
+    pub(super) fn pop_initializer_operands(&mut self, release_instance: bool) {
         let frame = self.frame_mut();
         let base = frame.top - frame.code.ops[frame.at].arg as usize - 2;
         if release_instance {
@@ -202,6 +210,7 @@ impl Vm {
     }
 
     /// Calls a Python function from Rust.
+    #[inline(never)]
     pub(crate) fn call_function(
         &mut self,
         function: &Rc<Function>,

@@ -9,7 +9,7 @@ use crate::code::{CodeFlags, CodeObject, Constant, Instruction, JumpAnalysis, Op
 use crate::data::Set;
 use crate::trace::Arming;
 use crate::types::{Builtins, Type};
-use crate::value::{Instance, Str, Tuple, Value};
+use crate::value::{Class, ClassVersion, Instance, Str, Tuple, Value};
 
 /// Room above `co_stacksize` for the values that an instruction holds in passing.
 const SPARE_STACK: usize = 2;
@@ -38,6 +38,24 @@ pub(crate) struct Place {
 pub(crate) struct Name {
     pub text: Rc<Str>,
     pub hint: Cell<u32>,
+    /// The last class that was found not to define it.
+    absent_from: Cell<ClassVersion>,
+}
+
+impl Name {
+    #[inline(always)]
+    pub fn is_defined_by(&self, class: &Class) -> bool {
+        self.absent_from.get() != class.version() && self.search(class)
+    }
+
+    #[cold]
+    fn search(&self, class: &Class) -> bool {
+        let is_defined = class.defines(&self.text);
+        if !is_defined {
+            self.absent_from.set(class.version());
+        }
+        is_defined
+    }
 }
 
 /// A code object as a Python value. It can be run any number of times, in any [`Vm`](crate::Vm) of its thread;
@@ -92,7 +110,11 @@ impl Code {
             name: Str::intern(&object.name),
             qualname: Str::intern(&object.qualname),
             slot_names: object.slots.iter().map(|slot| Str::intern(&slot.name)).collect(),
-            names: object.names.iter().map(|name| Name { text: Str::intern(name), hint: Cell::new(0) }).collect(),
+            names: object
+                .names
+                .iter()
+                .map(|name| Name { text: Str::intern(name), hint: Cell::new(0), absent_from: Cell::default() })
+                .collect(),
             constants,
             first_traceable: ops.iter().position(|op| op.opcode == Opcode::Resume).unwrap_or(ops.len()),
             ops,

@@ -14,7 +14,7 @@ const COMPARE_WANTS_BOOL: u32 = 16;
 
 impl Vm {
     /// The instructions that switch frames come first, so that they need not pay for the large match.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn dispatch(&mut self, op: Op) -> PyResult<Flow> {
         match op.opcode {
             Opcode::Call => self.call_instruction(op.arg as usize, &[]).map(|()| Flow::Continue),

@@ -13,70 +13,79 @@ use crate::code::Opcode;
 use crate::data::{CompareOp, small_binary};
 use crate::value::Value;
 
-/// Where the run that starts at an instruction finds its operands.
+/// What follows a load, if that makes a run.
 #[derive(Clone, Copy)]
 pub(crate) enum Fusion {
-    BothStacked,
-    StackedAndConstant,
-    StackedAndSlot,
-    SlotAndConstant,
-    TwoSlots,
+    Operator,
+    ConstantAndOperator,
 }
 
-/// Marks the instructions at which a run starts.
+/// Notes at each instruction what follows it.
 pub(super) fn mark(ops: &mut [Op]) {
     use Opcode::*;
     let is_operator = |op: &Op| op.opcode == CompareOp || op.opcode == BinaryOp && op.arg != SUBSCRIPT;
     for start in 0..ops.len() {
         ops[start].fusion = match (ops[start].opcode, &ops[start + 1..]) {
-            _ if is_operator(&ops[start]) => Some(Fusion::BothStacked),
-            (LoadSmallInt, [next, ..]) if is_operator(next) => Some(Fusion::StackedAndConstant),
-            (LoadFast | LoadFastBorrow, [next, ..]) if is_operator(next) => Some(Fusion::StackedAndSlot),
+            (_, [next, ..]) if is_operator(next) => Some(Fusion::Operator),
             (LoadFast | LoadFastBorrow, [Op { opcode: LoadSmallInt, .. }, third, ..]) if is_operator(third) => {
-                Some(Fusion::SlotAndConstant)
-            }
-            (LoadFastLoadFast | LoadFastBorrowLoadFastBorrow, [next, ..]) if is_operator(next) => {
-                Some(Fusion::TwoSlots)
+                Some(Fusion::ConstantAndOperator)
             }
             _ => None,
         };
     }
 }
 
-/// Takes the run at `start`, and gives the index of the next instruction. Gives nothing, and changes nothing, unless
-/// the operands and the result are small integers.
+/// Takes a run that starts with loading a slot, and gives the index of the next instruction. Gives nothing, and changes
+/// nothing, unless the operands and the result are small integers. So do the three functions that follow.
 #[inline(always)]
-pub(super) fn run(fusion: Fusion, ops: &[Op], start: usize, stack: &mut Stack<'_>) -> Option<usize> {
-    let int = |value: &Value| if let Value::Int(number) = *value { Some(number) } else { None };
-    let arg = ops[start].arg as usize;
-    match fusion {
-        Fusion::BothStacked => operate::<2>(int(stack.peek(1))?, int(stack.peek(0))?, ops, start, stack),
-        Fusion::StackedAndConstant => operate::<1>(int(stack.peek(0))?, arg as i64, ops, start + 1, stack),
-        Fusion::StackedAndSlot => operate::<1>(int(stack.peek(0))?, int(&stack.values[arg])?, ops, start + 1, stack),
-        Fusion::SlotAndConstant => {
-            operate::<0>(int(&stack.values[arg])?, ops[start + 1].arg.into(), ops, start + 2, stack)
-        }
-        Fusion::TwoSlots => {
-            operate::<0>(int(&stack.values[arg >> 4])?, int(&stack.values[arg & 15])?, ops, start + 1, stack)
+pub(super) fn from_slot(ops: &[Op], start: usize, stack: &mut Stack<'_>) -> Option<usize> {
+    let Op { fusion, arg, .. } = ops[start];
+    match fusion? {
+        Fusion::Operator => operate::<1>(int(stack.peek(0))?, int(&stack.values[arg as usize])?, ops, start + 1, stack),
+        Fusion::ConstantAndOperator => {
+            operate::<0>(int(&stack.values[arg as usize])?, ops[start + 1].arg.into(), ops, start + 2, stack)
         }
     }
+}
+
+#[inline(always)]
+pub(super) fn from_two_slots(ops: &[Op], start: usize, stack: &mut Stack<'_>) -> Option<usize> {
+    let slots = ops[start].fusion.map(|_| ops[start].arg as usize)?;
+    operate::<0>(int(&stack.values[slots >> 4])?, int(&stack.values[slots & 15])?, ops, start + 1, stack)
+}
+
+#[inline(always)]
+pub(super) fn from_constant(ops: &[Op], start: usize, stack: &mut Stack<'_>) -> Option<usize> {
+    let constant = ops[start].fusion.map(|_| ops[start].arg.into())?;
+    operate::<1>(int(stack.peek(0))?, constant, ops, start + 1, stack)
+}
+
+#[inline(always)]
+pub(super) fn from_operator(ops: &[Op], start: usize, stack: &mut Stack<'_>) -> Option<usize> {
+    operate::<2>(int(stack.peek(1))?, int(stack.peek(0))?, ops, start, stack)
+}
+
+#[inline(always)]
+fn int(value: &Value) -> Option<i64> {
+    if let Value::Int(number) = *value { Some(number) } else { None }
 }
 
 /// Applies the operator at index `at`, whose operands include `STACKED` from the stack.
 #[inline(always)]
 fn operate<const STACKED: usize>(left: i64, right: i64, ops: &[Op], at: usize, stack: &mut Stack<'_>) -> Option<usize> {
     let [operator, consumer] = ops[at..].first_chunk()?;
-    let pop_operands = |stack: &mut Stack<'_>| (0..STACKED).for_each(|_| forget(stack.pop()));
+
     if operator.opcode == Opcode::CompareOp {
         let holds = CompareOp::from_index(operator.arg >> 5).holds_for_integers(left, right);
-        pop_operands(stack);
-        return branch(holds, ops, at + 1).or_else(|| {
-            stack.push(holds.into());
-            Some(at + 1)
-        });
+        stack.pop_scalars(STACKED);
+        if let Some(next) = branch(holds, ops, at + 1) {
+            return Some(next);
+        }
+        stack.push(holds.into());
+        return Some(at + 1);
     }
     let result = small_binary(operator.arg, left, right)?;
-    pop_operands(stack);
+    stack.pop_scalars(STACKED);
     if consumer.opcode == Opcode::StoreFast && stack.values[consumer.arg as usize].is_inline() {
         forget(replace(&mut stack.values[consumer.arg as usize], Value::Int(result)));
         return Some(at + 2);

@@ -10,22 +10,15 @@ use super::{Op, fusion, shortcuts};
 use crate::code::Opcode;
 use crate::data::{CompareOp, scalar_binary, scalar_compare};
 use crate::frame::Frame;
-use crate::value::{Cell, FunctionAttribute, Instance, Value, heap};
-
-/// How often the inner loop must pause for the tracer.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Tracing {
-    Off,
-    Lines,
-    Opcodes,
-}
+use crate::value::{FunctionAttribute, Value, heap};
 
 /// Drops a value, and says whether a finaliser is now due.
 #[inline(always)]
 fn discard(value: Value) -> bool {
-    value.drop_unless_last().is_some_and(discard_last)
+    if let Some(last) = value.drop_unless_last() { discard_last(last) } else { false }
 }
 
+#[cold]
 #[inline(never)]
 fn discard_last(value: Value) -> bool {
     drop(value);
@@ -50,13 +43,6 @@ pub(super) fn run<const TRACED: bool>(
     let (mut at, mut next) = (frame.at, frame.next);
     let handed_over = loop {
         let op = &ops[next];
-        if !TRACED
-            && let Some(fusion) = op.fusion
-            && let Some(after) = fusion::run(fusion, ops, next, &mut stack)
-        {
-            next = after;
-            continue;
-        }
         let arg = op.arg as usize;
         let previous = replace(&mut at, next);
         next += 1;
@@ -68,6 +54,35 @@ pub(super) fn run<const TRACED: bool>(
             }
             Opcode::Nop | Opcode::NotTaken | Opcode::ExtendedArg => {}
             Opcode::Resume if !TRACED => {}
+
+            Opcode::LoadFast | Opcode::LoadFastBorrow
+                if !TRACED && let Some(after) = fusion::from_slot(ops, at, &mut stack) =>
+            {
+                next = after
+            }
+            Opcode::LoadFastLoadFast | Opcode::LoadFastBorrowLoadFastBorrow
+                if !TRACED && let Some(after) = fusion::from_two_slots(ops, at, &mut stack) =>
+            {
+                next = after
+            }
+            Opcode::LoadSmallInt if !TRACED && let Some(after) = fusion::from_constant(ops, at, &mut stack) => {
+                next = after
+            }
+            Opcode::BinaryOp | Opcode::CompareOp
+                if !TRACED
+                    && !(op.opcode == Opcode::BinaryOp && op.arg == SUBSCRIPT)
+                    && let Some(after) = fusion::from_operator(ops, at, &mut stack) =>
+            {
+                next = after
+            }
+            Opcode::LoadFast | Opcode::LoadFastBorrow
+                if !TRACED
+                    && !has_access_hooks
+                    && let Some(value) = shortcuts::attribute_of_slot(code, &ops[next], &stack.values[arg]) =>
+            {
+                stack.push(value);
+                next += 1;
+            }
 
             Opcode::LoadConst => stack.push(code.constants[arg].clone()),
             Opcode::LoadSmallInt => stack.push(Value::Int(arg as i64)),
@@ -101,7 +116,7 @@ pub(super) fn run<const TRACED: bool>(
                 must_pause = discard(stack.store(arg & 15));
             }
 
-            Opcode::MakeCell => stack.values[arg] = Cell::new(take(&mut stack.values[arg])).into(),
+            Opcode::MakeCell => shortcuts::make_cell(&mut stack.values[arg]),
             Opcode::CopyFreeVars => {
                 let slots = &mut stack.values[code.slot_names.len() - arg..code.slot_names.len()];
                 if let Value::Tuple(closure) = function().get(FunctionAttribute::Closure).base() {
@@ -128,33 +143,27 @@ pub(super) fn run<const TRACED: bool>(
                 stack.top += arg & 1;
             }
 
+            Opcode::LoadAttr if !has_access_hooks && arg & 1 == 0 => {
+                let Some(instance) = shortcuts::plain_instance(stack.peek(0)) else { break Some(op) };
+                let Some(value) = shortcuts::own_attribute(instance, &code.names[arg >> 1]) else { break Some(op) };
+                must_pause = discard(replace(&mut stack.values[stack.top - 1], value));
+            }
             Opcode::LoadAttr if !has_access_hooks => {
-                let (owner, name) = (stack.peek(0), &code.names[arg >> 1]);
-                let Some(instance) = shortcuts::plain_instance(owner) else { break Some(op) };
-                if arg & 1 == 0 {
-                    let Some(value) = shortcuts::own_attribute(instance, name) else { break Some(op) };
-                    must_pause = discard(replace(&mut stack.values[stack.top - 1], value));
-                } else {
-                    let Some(method) = owner.unshadowed_method(&instance.class(), &name.text) else { break Some(op) };
-                    let receiver = replace(&mut stack.values[stack.top - 1], method);
-                    stack.push(receiver);
-                }
+                let Some(method) = shortcuts::method(stack.peek(0), &code.names[arg >> 1]) else { break Some(op) };
+                let receiver = replace(&mut stack.values[stack.top - 1], method);
+                stack.push(receiver);
             }
             Opcode::StoreAttr if !has_access_hooks => {
-                let name = &code.names[arg].text;
-                let is_plain =
-                    |instance: &Instance| instance.class().has_instance_dict && !instance.class().defines(name);
-                if !shortcuts::plain_instance(stack.peek(0)).is_some_and(is_plain) {
+                if !shortcuts::store_attribute(&mut stack.values[..stack.top], &code.names[arg]) {
                     break Some(op);
                 }
-                let (owner, value) = (stack.pop(), stack.pop());
-                owner.record().set_own(name, value);
-                must_pause = discard(owner);
+                stack.top -= 2;
+                must_pause = discard(take(&mut stack.values[stack.top + 1])) || heap::has_pending();
             }
             Opcode::BuildTuple => {
                 stack.top -= arg;
-                let items: Box<_> = stack.values[stack.top..stack.top + arg].iter_mut().map(take).collect();
-                stack.push(Value::tuple(items));
+                let tuple = shortcuts::take_tuple(&mut stack.values[stack.top..stack.top + arg]);
+                stack.push(tuple);
             }
             Opcode::ListAppend if matches!(stack.peek(arg), Value::List(_)) => {
                 let item = stack.pop();
@@ -219,7 +228,11 @@ pub(super) fn run<const TRACED: bool>(
             }
             _ => break Some(op),
         }
-        if must_pause || TRACED && (single_step || ops[next].is_line_point) {
+        if must_pause {
+            std::hint::cold_path();
+            break None;
+        }
+        if TRACED && (single_step || ops[next].is_line_point) {
             break None;
         }
     };

@@ -24,7 +24,6 @@ use std::rc::Rc;
 pub(crate) use arguments::counted;
 pub use code::Code;
 pub(crate) use code::Op;
-use local::Tracing;
 
 use crate::code::Hazard;
 use crate::error::raise;
@@ -142,7 +141,7 @@ impl Vm {
             self.unwind(exception, origin)?;
         }
         loop {
-            let flow = if self.tracing.is_active() { self.step_traced() } else { self.step(Tracing::Off) };
+            let flow = if self.tracing.is_active() { self.step_traced() } else { self.run_untraced() };
             match flow {
                 Ok(Flow::Continue) => {}
                 Ok(Flow::Leave(value)) => return Ok(value),
@@ -166,18 +165,8 @@ impl Vm {
             observer(op.opcode, op.arg);
         }
         let is_stepping = self.tracing.observer.is_some() || self.has_opcode_events();
-        self.step(if is_stepping { Tracing::Opcodes } else { Tracing::Lines })
-    }
-
-    /// Runs at least one instruction.
-    #[inline(always)]
-    fn step(&mut self, tracing: Tracing) -> PyResult<Flow> {
-        let handed_over = if tracing == Tracing::Off {
-            self.run_untraced()
-        } else {
-            let frame = self.frames.last_mut().expect("a frame is running");
-            local::run::<true>(frame, &mut self.fuel, &self.has_access_hooks, tracing == Tracing::Opcodes)
-        };
+        let frame = self.frames.last_mut().expect("a frame is running");
+        let handed_over = local::run::<true>(frame, &mut self.fuel, &self.has_access_hooks, is_stepping);
         match handed_over {
             Some(op) => self.dispatch(op),
             None => self.spend(0).map(|()| Flow::Continue),

@@ -2,8 +2,9 @@
 
 use std::mem::{forget, replace, take};
 
-use crate::value::Value;
+use crate::value::{Value, put};
 
+/// Its fields stay in registers only while every function or closure that borrows it is inlined.
 pub(super) struct Stack<'a> {
     pub values: &'a mut [Value],
     pub top: usize,
@@ -12,8 +13,7 @@ pub(super) struct Stack<'a> {
 impl Stack<'_> {
     #[inline(always)]
     pub fn push(&mut self, value: Value) {
-        // Everything above the top is `Null`, so there is nothing to drop.
-        forget(replace(&mut self.values[self.top], value));
+        put(self.values, self.top, value);
         self.top += 1;
     }
 
@@ -26,6 +26,14 @@ impl Stack<'_> {
     #[inline(always)]
     pub fn peek(&self, depth: usize) -> &Value {
         &self.values[self.top - 1 - depth]
+    }
+
+    /// Pops values that own nothing.
+    #[inline(always)]
+    pub fn pop_scalars(&mut self, count: usize) {
+        for _ in 0..count {
+            forget(self.pop());
+        }
     }
 
     /// Replaces the top value, which must own nothing.

@@ -4,23 +4,27 @@
 
 use std::mem::{forget, replace, take};
 
-use super::{FUEL_PER_FRAME, Op, local};
-use crate::Vm;
+use super::calls::plain_initializer;
+use super::{FUEL_PER_FRAME, Flow, Op, local};
 use crate::code::Opcode;
 use crate::frame::{Exit, Frame};
 use crate::generator::State;
 use crate::types::Type;
-use crate::value::{Value, heap};
+use crate::value::{Instance, Value, heap};
+use crate::{PyResult, Vm};
 
 impl Vm {
-    /// Like [`local::run`], but it goes on through plain calls, returns and yields.
+    /// Runs instructions until one leaves or unwinds, a finaliser is due, or tracing starts.
     #[inline(never)]
-    pub(super) fn run_untraced(&mut self) -> Option<Op> {
+    pub(super) fn run_untraced(&mut self) -> PyResult<Flow> {
         loop {
             let frame = self.frames.last_mut().expect("a frame is running");
-            let op = local::run::<false>(frame, &mut self.fuel, &self.has_access_hooks, false)?;
-            let has_switched = if op.opcode == Opcode::Call {
-                self.try_call(op.arg as usize)
+            let Some(op) = local::run::<false>(frame, &mut self.fuel, &self.has_access_hooks, false) else {
+                return self.spend(0).map(|()| Flow::Continue);
+            };
+            let count = op.arg as usize;
+            let is_done = if op.opcode == Opcode::Call {
+                self.try_call(count) || self.try_builtin(count) || self.try_construct(count)
             } else if op.opcode == Opcode::ReturnValue {
                 self.try_return()
             } else if op.opcode == Opcode::YieldValue {
@@ -28,11 +32,14 @@ impl Vm {
             } else {
                 self.try_resume(op)
             };
-            if !has_switched {
-                return Some(op);
+            if !is_done {
+                let flow = self.dispatch(op)?;
+                if !matches!(flow, Flow::Continue) || self.tracing.is_active() {
+                    return Ok(flow);
+                }
             }
             if heap::has_pending() {
-                return None;
+                return Ok(Flow::Continue);
             }
         }
     }
@@ -65,15 +72,65 @@ impl Vm {
         true
     }
 
+    /// A `CALL` of `len` on a builtin container, or of a list's `append`.
+    #[inline(never)]
+    fn try_builtin(&mut self, count: usize) -> bool {
+        let frame = self.frame_mut();
+        let base = frame.top - count - 2;
+        let [Value::Native(native), receiver, argument] = &mut frame.values[base..frame.top] else { return false };
+        let result = match (native.name, &*receiver) {
+            ("len", Value::Null) if let Some(len) = argument.builtin_len() => len.into(),
+            ("append", Value::List(list)) if native.owner == Some(Type::List) => {
+                list.items_mut().push(take(argument));
+                Value::None
+            }
+            _ => return false,
+        };
+        heap::release_backwards(&mut frame.values[base..frame.top]);
+        frame.top = base;
+        frame.push(result);
+        true
+    }
+
+    /// A `CALL` of a class whose `__init__` takes exactly the arguments. The stack becomes as `start_initializer`
+    /// leaves it.
+    #[inline(never)]
+    fn try_construct(&mut self, count: usize) -> bool {
+        let has_room = self.has_room_for_frame();
+        let caller = self.frames.last_mut().expect("a frame is running");
+        let [callable, Value::Null, arguments @ ..] = &mut caller.values[caller.top - count - 2..caller.top] else {
+            return false;
+        };
+        let Value::Class(class) = callable else { return false };
+        let Some(init) = plain_initializer(class) else { return false };
+        if init.code.borrow().plain_arity != Some(count + 1) || !has_room {
+            return false;
+        }
+        let instance = Value::from(Instance::new(class, []));
+        let mut callee = Frame::start(&mut self.spare_frames, init, Exit::Init);
+        forget(replace(&mut callee.values[0], instance.clone()));
+        for (slot, argument) in callee.values[1..].iter_mut().zip(arguments) {
+            forget(replace(slot, argument.clone()));
+        }
+        heap::release(replace(callable, instance));
+        self.fuel -= FUEL_PER_FRAME as i64;
+        self.frames.push(callee);
+        true
+    }
+
     #[inline(always)]
     fn try_return(&mut self) -> bool {
         let frame = self.frame_mut();
-        if frame.exit != Exit::Call {
+        if frame.exit != Exit::Call && !(frame.exit == Exit::Init && frame.peek(0).is_none()) {
             return false;
         }
         let value = frame.pop();
-        self.finish_frame();
-        self.push(value);
+        if self.finish_frame() == Exit::Call {
+            self.push(value);
+        } else {
+            forget(value);
+            self.pop_initializer_operands(false);
+        }
         true
     }
 

@@ -36,8 +36,15 @@ impl Vm {
         if let Value::Function(function) = callable {
             return self.call_function(function, Some(first), args);
         }
-        let positional: Arguments = std::iter::once(first).chain(args.positional).cloned().collect();
-        self.call_with(callable, Args { positional: &positional, ..args })
+        let mut call = |positional: &[Value]| match callable {
+            Value::Native(native) => self.call_native(native, Args { positional, ..args }),
+            _ => self.call_with(callable, Args { positional, ..args }),
+        };
+        match args.positional {
+            [] => call(std::slice::from_ref(first)),
+            [second] => call(&[first.clone(), second.clone()]),
+            others => call(&std::iter::once(first).chain(others).cloned().collect::<Arguments>()),
+        }
     }
 
     fn call_found(&mut self, found: &Value, receiver: &Value, args: Args<'_>) -> PyResult {
@@ -170,6 +177,7 @@ impl Vm {
     }
 
     /// `type.__call__`.
+    #[inline(never)]
     pub(super) fn instantiate(&mut self, class: &Rc<Class>, args: Args<'_>) -> PyResult {
         if class.is(Type::Type) {
             match (args.positional, args.keywords) {

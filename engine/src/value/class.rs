@@ -28,7 +28,19 @@ pub struct Class {
     pub(crate) has_instance_dict: bool,
 }
 
+/// Equal for one class for as long as no class gains or loses a name.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct ClassVersion {
+    address: usize,
+    epoch: u64,
+}
+
 impl Class {
+    #[inline(always)]
+    pub(crate) fn version(&self) -> ClassVersion {
+        ClassVersion { address: ptr::from_ref(self).addr(), epoch: lookup_cache::epoch() }
+    }
+
     /// The class's `__name__`.
     pub fn name(&self) -> Rc<Str> {
         self.name.borrow().clone()
@@ -56,6 +68,18 @@ impl Class {
     #[inline]
     pub fn is(&self, builtin: Type) -> bool {
         self.is_builtin && self.builtin == builtin
+    }
+
+    /// Whether this is a builtin exception type whose instances hold their arguments and nothing more.
+    #[inline]
+    pub(crate) fn is_plain_exception(&self) -> bool {
+        self.is_builtin
+            && self.builtin.is_exception()
+            && self.field_count == const { Type::BaseException.field_count() }
+            && !matches!(
+                self.builtin,
+                Type::UnicodeDecodeError | Type::UnicodeEncodeError | Type::UnicodeTranslateError
+            )
     }
 
     /// Whether this is the builtin type or derives from it.

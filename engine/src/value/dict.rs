@@ -44,20 +44,26 @@ fn spread(hash: i64) -> u64 {
 }
 
 impl Table {
-    #[inline]
+    #[inline(always)]
     fn find(&self, hash: i64, mut matches: impl FnMut(usize, &Value) -> bool) -> Option<usize> {
         let mut fits = |position: usize, entry: &Entry| entry.hash == hash && matches(position, &entry.key);
         if self.entries.len() <= LONGEST_SCAN {
             return self.entries.iter().enumerate().position(|(position, entry)| fits(position, entry));
         }
+        self.find_indexed(hash, fits)
+    }
+
+    #[inline(never)]
+    fn find_indexed(&self, hash: i64, mut fits: impl FnMut(usize, &Entry) -> bool) -> Option<usize> {
         self.index.find(spread(hash), |&at| fits(at as usize, &self.entries[at as usize])).map(|&at| at as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_str(&self, name: &Str) -> Option<usize> {
         self.find(name.hash(), |_, key| key.as_str().is_some_and(|key| **key == *name))
     }
 
+    #[cold]
     #[inline(never)]
     fn find_and_hint(&self, name: &Str, hint: &std::cell::Cell<u32>) -> Option<Value> {
         let position = self.find_str(name)?;
@@ -151,6 +157,12 @@ impl Dict {
         table.find_str(name).map(|position| table.entries[position].value.clone())
     }
 
+    #[inline]
+    pub(crate) fn has_str(&self, name: &Str) -> bool {
+        self.position_of(name).is_some()
+    }
+
+    #[inline]
     pub(super) fn position_of(&self, name: &Str) -> Option<usize> {
         self.0.borrow().find_str(name)
     }
@@ -181,6 +193,15 @@ impl Dict {
                 heap::release(old);
             }
             None => table.push(Entry { hash: name.hash(), key: name.clone().into(), value }),
+        }
+    }
+
+    /// Sets the value of a `str` key, unless it has one.
+    #[inline]
+    pub(crate) fn add_str(&self, name: &Rc<Str>, value: &Value) {
+        let mut table = self.0.borrow_mut();
+        if table.find_str(name).is_none() {
+            table.push(Entry { hash: name.hash(), key: name.clone().into(), value: value.clone() });
         }
     }
 

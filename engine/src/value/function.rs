@@ -1,7 +1,7 @@
 //! Functions, bound methods and cells.
 
 use std::cell::{Ref, RefCell};
-use std::mem::take;
+use std::mem::{ManuallyDrop, take};
 use std::rc::Rc;
 
 use super::heap::{self, Container};
@@ -63,12 +63,13 @@ pub struct Function {
     pub(crate) code: RefCell<Rc<Code>>,
     pub(crate) globals: Rc<Dict>,
     pub(crate) builtins: Rc<Dict>,
-    attributes: RefCell<[Value; FunctionAttribute::Qualname as usize + 1]>,
+    /// `Drop` empties them.
+    attributes: ManuallyDrop<RefCell<[Value; FunctionAttribute::Qualname as usize + 1]>>,
 }
 
 impl Function {
     pub(crate) fn new(code: Rc<Code>, globals: Rc<Dict>, builtins: Rc<Dict>) -> Rc<Self> {
-        let attributes = RefCell::new([const { Value::Null }; _]);
+        let attributes = ManuallyDrop::new(RefCell::new([const { Value::Null }; _]));
         let function = heap::track(Self { code: RefCell::new(code), globals, builtins, attributes });
         let code = function.code.borrow();
         function.set(FunctionAttribute::Name, code.name.clone().into());

@@ -49,6 +49,7 @@ pub(crate) fn release(value: Value) {
     }
 }
 
+#[cold]
 #[inline(never)]
 fn release_in_turn(value: Value) {
     if value.is_leaf() {
@@ -68,6 +69,15 @@ fn release_in_turn(value: Value) {
 pub(crate) fn release_backwards(values: &mut [Value]) {
     for value in values.iter_mut().rev() {
         release(std::mem::take(value));
+    }
+}
+
+/// The same for values that are not needed again. It spares the drop of each emptied place.
+#[inline(always)]
+pub(crate) fn release_all(values: impl Into<Vec<Value>>) {
+    let mut values = values.into();
+    while let Some(value) = values.pop() {
+        release(value);
     }
 }
 

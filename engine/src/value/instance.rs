@@ -136,5 +136,7 @@ impl Drop for Instance {
         }
         self.empty();
         heap::release(take(&mut self.base));
+        // They are all `Null` now.
+        self.fields.get_mut().drain(..).for_each(std::mem::forget);
     }
 }

@@ -27,6 +27,11 @@ pub(crate) fn invalidate() {
     EPOCH.set(EPOCH.get() + 1);
 }
 
+#[inline(always)]
+pub(super) fn epoch() -> u64 {
+    EPOCH.get()
+}
+
 /// `class` and `name` are addresses. That of a name must never be reused.
 #[inline(always)]
 pub(super) fn locate(class: usize, name: usize, search: impl FnOnce() -> Option<Location>) -> Option<Location> {

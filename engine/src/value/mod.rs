@@ -17,6 +17,7 @@ use std::rc::Rc;
 use num_bigint::BigInt;
 
 pub use class::Class;
+pub(crate) use class::ClassVersion;
 pub use dict::Dict;
 pub use float::Float;
 pub(crate) use function::FunctionAttribute;
@@ -200,6 +201,14 @@ impl Value {
             _ => std::mem::discriminant(self) == std::mem::discriminant(other) && self.address() == other.address(),
         }
     }
+}
+
+/// Stores a value in a place that holds [`Value::Null`].
+#[inline(always)]
+pub(crate) fn put(places: &mut [Value], index: usize, value: Value) {
+    // If a failed index check had to drop the value, the value could not stay in registers.
+    let value = std::mem::ManuallyDrop::new(value);
+    std::mem::forget(std::mem::replace(&mut places[index], std::mem::ManuallyDrop::into_inner(value)));
 }
 
 macro_rules! value_from {

@@ -33,7 +33,7 @@ impl Deref for Tuple {
 
 impl Drop for Tuple {
     fn drop(&mut self) {
-        heap::release_backwards(&mut self.0);
+        heap::release_all(std::mem::take(&mut self.0));
     }
 }
 
@@ -60,12 +60,12 @@ impl List {
 
 impl Container for List {
     fn empty(&self) {
-        heap::release_backwards(&mut self.0.take());
+        heap::release_all(self.0.take());
     }
 }
 
 impl Drop for List {
     fn drop(&mut self) {
-        heap::release_backwards(self.0.get_mut());
+        self.empty();
     }
 }

@@ -59,7 +59,15 @@ pub(crate) fn scalar_binary(arg: u32, left: &Value, right: &Value) -> Option<Val
 /// The same on two small integers, where the result is one too.
 #[inline(always)]
 pub(crate) fn small_binary(arg: u32, left: i64, right: i64) -> Option<i64> {
-    small_operation(BinaryOp::from_arg(arg).0, left, right)
+    // The two commonest operators are spared the jump table.
+    const ADD_IN_PLACE: u32 = BinaryOp::Add.in_place_arg();
+    if arg == BinaryOp::Add as u32 || arg == ADD_IN_PLACE {
+        left.checked_add(right)
+    } else if arg == BinaryOp::Subtract as u32 {
+        left.checked_sub(right)
+    } else {
+        small_operation(BinaryOp::from_arg(arg).0, left, right)
+    }
 }
 
 #[inline(always)]
@@ -84,9 +92,14 @@ fn small_operation(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
         BinaryOp::Remainder if right > 0 => Some(left.rem_euclid(right)),
         BinaryOp::RightShift if right >= 0 => Some(left >> right.min(63)),
         BinaryOp::LeftShift if (0..63).contains(&right) => left.checked_mul(1 << right),
-        BinaryOp::Power => left.checked_pow(right.try_into().ok()?),
+        BinaryOp::Power => small_power(left, right),
         _ => None,
     }
+}
+
+#[cold]
+fn small_power(base: i64, exponent: i64) -> Option<i64> {
+    base.checked_pow(exponent.try_into().ok()?)
 }
 
 #[inline(always)]

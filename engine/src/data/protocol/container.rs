@@ -33,7 +33,7 @@ pub(super) fn register(builtins: &Builtins) {
 impl Value {
     /// The length of an exact builtin container.
     #[inline]
-    pub(in crate::data) fn builtin_len(&self) -> Option<usize> {
+    pub(crate) fn builtin_len(&self) -> Option<usize> {
         Some(match self {
             Self::Str(text) => text.char_count(),
             Self::Bytes(bytes) => bytes.len(),

@@ -49,11 +49,16 @@ binary_operators! {
     DivMod "divmod()" "divmod",
 }
 
+const FIRST_IN_PLACE: u32 = BinaryOp::DivMod as u32;
+
 impl BinaryOp {
+    pub(in crate::data) const fn in_place_arg(self) -> u32 {
+        FIRST_IN_PLACE + self as u32
+    }
+
     /// The operator for an argument of `BINARY_OP` from 0 to 25, and whether it works in place.
     #[inline(always)]
     pub(crate) fn from_arg(arg: u32) -> (Self, bool) {
-        const FIRST_IN_PLACE: u32 = BinaryOp::DivMod as u32;
         let in_place = arg >= FIRST_IN_PLACE;
         (Self::ALL[(if in_place { arg - FIRST_IN_PLACE } else { arg }) as usize], in_place)
     }
@@ -117,7 +122,14 @@ impl CompareOp {
     /// The comparison that CPython numbers so, from 0 to 5.
     #[inline(always)]
     pub fn from_index(index: u32) -> Self {
-        [Self::Lt, Self::Le, Self::Eq, Self::Ne, Self::Gt, Self::Ge][index.min(5) as usize]
+        match index {
+            0 => Self::Lt,
+            1 => Self::Le,
+            2 => Self::Eq,
+            3 => Self::Ne,
+            4 => Self::Gt,
+            _ => Self::Ge,
+        }
     }
 
     /// Whether it holds for operands in this order. `None` stands for unordered ones, such as a NaN.
@@ -137,9 +149,9 @@ impl CompareOp {
     /// The same without a branch.
     #[inline(always)]
     pub(crate) fn holds_for_integers(self, left: i64, right: i64) -> bool {
-        // From the lowest bit: whether it holds for less, for equal and for greater.
-        let outcomes: u8 = [0b001, 0b011, 0b010, 0b101, 0b100, 0b110][self as usize];
-        outcomes >> (left.cmp(&right) as i8 + 1) & 1 == 1
+        // An octal digit for each comparison, last first. From the lowest, its bits stand for less, equal and greater.
+        const OUTCOMES: u32 = 0o645_231;
+        OUTCOMES >> (self as u32 * 3 + u32::from(left >= right) + u32::from(left > right)) & 1 == 1
     }
 
     pub(in crate::data) fn is_equality(self) -> bool {
