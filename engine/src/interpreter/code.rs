@@ -21,7 +21,7 @@ pub(crate) struct Op {
     pub opcode: Opcode,
     /// Whether a `line` event can fire before it.
     pub is_line_point: bool,
-    /// The run of instructions that starts here, if the untraced loop can take it in one step.
+    /// What follows it, where the untraced loop can take a load and that in one step.
     pub fusion: Option<Fusion>,
     /// For a jump, the index of its target.
     pub arg: u32,

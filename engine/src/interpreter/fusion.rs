@@ -20,10 +20,15 @@ pub(crate) enum Fusion {
     ConstantAndOperator,
 }
 
+#[inline(always)]
+fn is_operator(op: &Op) -> bool {
+    op.opcode == Opcode::CompareOp || op.opcode == Opcode::BinaryOp && op.arg != SUBSCRIPT
+}
+
 /// Notes at each instruction what follows it.
 pub(super) fn mark(ops: &mut [Op]) {
     use Opcode::*;
-    let is_operator = |op: &Op| op.opcode == CompareOp || op.opcode == BinaryOp && op.arg != SUBSCRIPT;
+
     for start in 0..ops.len() {
         ops[start].fusion = match (ops[start].opcode, &ops[start + 1..]) {
             (_, [next, ..]) if is_operator(next) => Some(Fusion::Operator),
@@ -62,6 +67,9 @@ pub(super) fn from_constant(ops: &[Op], start: usize, stack: &mut Stack<'_>) -> 
 
 #[inline(always)]
 pub(super) fn from_operator(ops: &[Op], start: usize, stack: &mut Stack<'_>) -> Option<usize> {
+    if !is_operator(&ops[start]) {
+        return None;
+    }
     operate::<2>(int(stack.peek(1))?, int(stack.peek(0))?, ops, start, stack)
 }
 

@@ -69,9 +69,7 @@ pub(super) fn run<const TRACED: bool>(
                 next = after
             }
             Opcode::BinaryOp | Opcode::CompareOp
-                if !TRACED
-                    && !(op.opcode == Opcode::BinaryOp && op.arg == SUBSCRIPT)
-                    && let Some(after) = fusion::from_operator(ops, at, &mut stack) =>
+                if !TRACED && let Some(after) = fusion::from_operator(ops, at, &mut stack) =>
             {
                 next = after
             }

@@ -1,6 +1,7 @@
 //! The interpreter loop. Frames are data and one loop drives them, so Python calls need no Rust recursion.
 //!
-//! `local` runs the instructions that need nothing but their frame. It hands any other to `dispatch`.
+//! `local` runs the instructions that need nothing but their frame. It hands any other to `dispatch`, unless
+//! nothing is traced and `switch` has a short way.
 
 mod arguments;
 mod calls;

@@ -1,7 +1,7 @@
 //! Reference counting without a look at the kind of object.
 //!
-//! The derived `Clone` and the drop glue branch over every variant, out of line. Going straight to the count instead
-//! is the engine's only `unsafe`, and pays on nearly every instruction.
+//! The derived `Clone` and the drop glue branch over every variant, out of line. With them, the benchmarks of closures
+//! and of methods spent about a tenth of their time there.
 
 #![allow(unsafe_code, reason = "a measured gain")]
 
