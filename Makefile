@@ -27,7 +27,10 @@ mutants: python .tools/bin/cargo-mutants
 .tools/bin/cargo-%:
 	cargo install --locked --debug --root .tools cargo-$*
 
+# The tests judge two other releases, and would install them on first need.
 test: lint
+	@scripts/install-python 3.14.0 >/dev/null
+	@scripts/install-python 3.13.16 >/dev/null
 	cargo test --locked --workspace
 
 lint: python $(LINTERS)/bin/mypy

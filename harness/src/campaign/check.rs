@@ -5,8 +5,9 @@ use serde::Serialize;
 
 use super::{Context, Ledger, Sighting, Tally};
 use crate::Result;
-use crate::compare::{Outcome, Verdict};
+use crate::compare::{OBSERVER_RULE, Outcome, Verdict, Versions};
 use crate::corpus::{CaseFile, InputError};
+use crate::subjects::external::NEWER_SYNTAX;
 use crate::subjects::language_version;
 use crate::worker::Supervisor;
 
@@ -22,7 +23,7 @@ pub struct Exception {
     pub verdict: &'static str,
     /// The cause.
     pub reason: String,
-    /// Whether the case says that it ends so. If not, the check fails.
+    /// Whether that is foreseen, by the case, the baseline or what a Python may lack. If not, the check fails.
     pub expected: bool,
 }
 
@@ -50,7 +51,7 @@ enum Attempt {
 
 /// Compares each of `files`.
 pub fn check(context: &Context, files: &[CaseFile]) -> Result<Checked> {
-    let mut checked = Checked::default();
+    let (mut checked, versions) = (Checked::default(), context.crew.versions());
     let progress = context.console.progress(Some(files.len() as u64));
     for round in files.chunks(FILES_PER_ROUND) {
         let attempts = context.crew.map(round.iter().collect(), |supervisor, file| {
@@ -64,7 +65,7 @@ pub fn check(context: &Context, files: &[CaseFile]) -> Result<Checked> {
             match attempt {
                 Attempt::Ran(case, outcome) if outcome.divergences.is_empty() => {
                     checked.tally.add(&outcome);
-                    checked.not_compared.extend(exception(path, &case, &outcome.verdict));
+                    checked.not_compared.extend(exception(path, &case, &outcome.verdict, versions));
                 }
                 Attempt::Ran(case, outcome) => sightings.push(Sighting { case: *case, outcome, file: Some(path) }),
                 Attempt::Skipped => checked.skipped.push(path),
@@ -74,7 +75,7 @@ pub fn check(context: &Context, files: &[CaseFile]) -> Result<Checked> {
         }
         checked.ledger.settle(context, &mut sightings, &mut checked.tally)?;
         let exceptions =
-            sightings.into_iter().filter_map(|each| exception(each.file?, &each.case, &each.outcome.verdict));
+            sightings.into_iter().filter_map(|each| exception(each.file?, &each.case, &each.outcome.verdict, versions));
         checked.not_compared.extend(exceptions);
     }
     checked.tally.worker_deaths = context.crew.take_deaths();
@@ -101,12 +102,15 @@ fn attempt(context: &Context, supervisor: &mut Supervisor, file: &CaseFile) -> R
     })
 }
 
-fn exception(path: String, case: &Case, verdict: &Verdict) -> Option<Exception> {
+fn exception(path: String, case: &Case, verdict: &Verdict, versions: &Versions) -> Option<Exception> {
     let expects_hazard = case.marks.expect == Some(Expectation::Hazard);
     let reason = verdict.obstacle().or_else(|| expects_hazard.then(|| "the case expects to be a hazard".into()))?;
+    let lacks = &versions.reference_lacks;
     let expected = match verdict {
-        Verdict::Hazard { .. } => expects_hazard,
-        Verdict::Unsupported(what) => Lack::FAIR.iter().any(|lack| lack.to_string() == *what),
+        Verdict::Hazard { rule, .. } => expects_hazard || rule == OBSERVER_RULE,
+        // What the reference lacks, or what any Python may, is not held against the subject.
+        Verdict::Unsupported(what) if what == NEWER_SYNTAX => lacks.iter().any(|lack| lack.is_syntax()),
+        Verdict::Unsupported(what) => Lack::FAIR.iter().chain(lacks).any(|lack| lack.to_string() == *what),
         _ => false,
     };
     Some(Exception { path, verdict: verdict.name(), reason, expected })

@@ -22,6 +22,9 @@ pub use outcome::{Judged, Outcome, Stage, Verdict};
 pub use setup::{Setup, Versions};
 use sides::{Runner, Sides};
 
+/// The hazard rule for a case that can tell the probe from the native recorder.
+pub const OBSERVER_RULE: &str = "observer";
+
 /// The marshalled module code of a program.
 pub fn compile(compiler: &dyn Compiler, program: &Program) -> Result<Vec<u8>, CaseError> {
     match program {
@@ -101,7 +104,7 @@ impl Comparer {
             && self.sees_the_probe(Executable { program, marshal: &marshal }, script)
         {
             let explanation = "CPython itself runs the case otherwise under framediff's probe".into();
-            return Ok(Verdict::Hazard { rule: "observer".into(), explanation }.into());
+            return Ok(Verdict::Hazard { rule: OBSERVER_RULE.into(), explanation }.into());
         }
         Ok(outcome)
     }

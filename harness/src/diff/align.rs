@@ -3,8 +3,9 @@
 use framediff_protocol::{EventKind, Record};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
+use super::circumstance::since_last_event;
 use super::values::{exception_aspect, exception_pattern, exception_type};
-use super::{Aspect, Difference, Sequel};
+use super::{Aspect, Difference, Rules, Sequel, fields};
 
 /// How far ahead to look. A fixed window keeps the cost linear and the result the same on any machine.
 const WINDOW: usize = 24;
@@ -42,11 +43,46 @@ fn key<'a>(record: &Record<'a>) -> Key<'a> {
     }
 }
 
-/// The gap at the head of two traces, or `None` if their first records belong together.
-pub(super) fn realign(expected: &[Record], found: &[Record]) -> Option<Gap> {
-    if key(&expected[0]) == key(&found[0]) {
-        return None;
+/// How the heads of two traces relate.
+pub(super) enum Pairing {
+    /// They are about the same moment, and differ so.
+    Paired(Vec<Difference>),
+    /// They are not.
+    Gap(Gap),
+}
+
+/// Relates the first records of `expected` and `found`. `past` is the reference's trace up to there.
+pub(super) fn pair_up(past: &[Record], expected: &[Record], found: &[Record], rules: &Rules) -> Pairing {
+    let jump = since_last_event(past).find(|record| fields::is_jump(record));
+    let compare = |left: Option<&Record>, right: Option<&Record>| {
+        let (left, right) = left.zip(right).filter(|(left, right)| key(left) == key(right))?;
+        Some(fields::compare(left, right, jump.is_some(), rules))
+    };
+    let stray = |how, record: &Record, advance| {
+        Pairing::Gap(Gap { difference: one_sided(how, std::slice::from_ref(record)), advance, is_a_step: false })
+    };
+    let is_line = |record: &Record| matches!(record, Record::Event { kind: EventKind::Line, .. });
+    let agree = |left, right| compare(left, right).is_some_and(|differences| differences.is_empty());
+    match compare(expected.first(), found.first()) {
+        Some(differences) if differences.is_empty() => Pairing::Paired(differences),
+        // Events of one line look alike, so only their variables show that one side has one too many.
+        Some(_) if is_line(&found[0]) && agree(expected.first(), found.get(1)) => stray("extra", &found[0], (0, 1)),
+        Some(_) if is_line(&expected[0]) && agree(expected.get(1), found.first()) => {
+            stray("missing", &expected[0], (1, 0))
+        }
+        Some(differences) => Pairing::Paired(differences),
+        // An event for the line that a jump landed on is one cause, whatever follows it.
+        None if jump
+            .and_then(Record::frame)
+            .is_some_and(|at| key(&found[0]) == Key::Event(EventKind::Line, at.function, at.line)) =>
+        {
+            stray("extra", &found[0], (0, 1))
+        }
+        None => Pairing::Gap(gap(expected, found)),
     }
+}
+
+fn gap(expected: &[Record], found: &[Record]) -> Gap {
     let is_step = |record: &Record| matches!(record, Record::Step { .. });
     let (difference, advance, is_a_step) = if let Some(difference) = aside("missing", expected, found) {
         (difference, (1, 0), false)
@@ -65,7 +101,7 @@ pub(super) fn realign(expected: &[Record], found: &[Record]) -> Option<Gap> {
         let (missing, extra) = unmatched(expected, found);
         (events_differ(&expected[..missing], &found[..extra]), (missing, extra), false)
     };
-    Some(Gap { difference, advance, is_a_step })
+    Gap { difference, advance, is_a_step }
 }
 
 /// A warning or unraisable error at the head of `side` that `other` lacks.
@@ -111,11 +147,9 @@ pub(super) fn raised<'a>(records: &[Record<'a>]) -> Option<&'a str> {
 fn events_differ(missing: &[Record], extra: &[Record]) -> Difference {
     match (missing, extra, raised(missing), raised(extra)) {
         ([Record::Event { kind, frame, .. }], [Record::Event { kind: other_kind, frame: other, .. }], ..)
-            if kind == other_kind =>
+            if kind == other_kind && frame.function == other.function =>
         {
-            let what = if frame.function == other.function { "line number" } else { "function" };
-            let sequel = if frame.function == other.function { Sequel::GoOn } else { Sequel::Stop };
-            Difference::new(Aspect::Line, format!("wrong {what} in {} event", with_article(*kind)), sequel)
+            Difference::new(Aspect::Line, format!("wrong line number in {} event", with_article(*kind)), Sequel::GoOn)
         }
         ([_], [], Some(exception), _) => lone_exception_event("missing", exception),
         ([], [_], _, Some(exception)) => lone_exception_event("extra", exception),
@@ -130,11 +164,7 @@ fn events_differ(missing: &[Record], extra: &[Record]) -> Difference {
         }
         (_, [], ..) => one_sided("missing", missing),
         ([], ..) => one_sided("extra", extra),
-        _ => Difference::new(
-            Aspect::Line,
-            format!("{} in place of {}", noun(&extra[0]), noun(&missing[0])),
-            Sequel::Stop,
-        ),
+        _ => another_path(),
     }
 }
 
@@ -157,16 +187,13 @@ fn one_sided(how: &str, records: &[Record]) -> Difference {
     };
     // More than a stray event or two means that one side ran code that the other did not.
     let is_noise = records.len() <= 2 && records.iter().all(|record| matches!(record, Record::Event { .. }));
-    Difference::new(Aspect::Line, format!("{how} {kind} event"), if is_noise { Sequel::GoOn } else { Sequel::Stop })
+    if is_noise { Difference::new(Aspect::Line, format!("{how} {kind} event"), Sequel::GoOn) } else { another_path() }
+}
+
+fn another_path() -> Difference {
+    Difference::new(Aspect::Line, "control takes another path", Sequel::Stop)
 }
 
 fn with_article(kind: EventKind) -> String {
     format!("{} {kind}", if matches!(kind, EventKind::Exception | EventKind::Opcode) { "an" } else { "a" })
-}
-
-fn noun(record: &Record) -> String {
-    match record {
-        Record::Event { kind, .. } => format!("{} event", with_article(*kind)),
-        _ => "the end of the run".into(),
-    }
 }

@@ -23,7 +23,13 @@ pub(super) fn describe(
     {
         return None;
     }
-    if let Some(step) = [expected].into_iter().chain(since_last_event(past)).find_map(disturbance) {
+    // A jump outweighs whatever else was done at the same event.
+    if let Some(step) = [expected]
+        .into_iter()
+        .chain(since_last_event(past))
+        .filter_map(disturbance)
+        .min_by_key(|step| *step != "a jump")
+    {
         return Some(format!("after {step}"));
     }
     match (difference.aspect, expected) {
@@ -46,7 +52,8 @@ pub(super) fn generalise(difference: &mut Difference, past: &[Record]) {
     }
 }
 
-fn since_last_event<'a>(past: &'a [Record]) -> impl Iterator<Item = &'a Record<'a>> {
+/// The records after the last event of `past`, latest first.
+pub(super) fn since_last_event<'a>(past: &'a [Record]) -> impl Iterator<Item = &'a Record<'a>> {
     past.iter().rev().take_while(|record| !matches!(record, Record::Event { .. }))
 }
 

@@ -5,7 +5,8 @@ use framediff_protocol::{EventKind, FrameState, Record, StepStatus};
 use super::values::{differ_only_in_wording, exception_aspect, exception_pattern, exception_type, sort};
 use super::{Aspect, Detail, Difference, Observable, Rules, Sequel, output};
 
-pub(super) fn compare(expected: &Record, found: &Record, rules: &Rules) -> Vec<Difference> {
+/// `after_jump` says that a step has made a jump since the last event.
+pub(super) fn compare(expected: &Record, found: &Record, after_jump: bool, rules: &Rules) -> Vec<Difference> {
     if expected == found {
         return Vec::new();
     }
@@ -13,12 +14,17 @@ pub(super) fn compare(expected: &Record, found: &Record, rules: &Rules) -> Vec<D
     if let (Some(left), Some(right)) = (expected.frame(), found.frame())
         && differences.iter().all(|difference| difference.sequel != Sequel::Stop)
     {
-        let after_jump = matches!(expected, Record::Step { action: "jump", status: StepStatus::Done, .. });
+        let after_jump = matches!(expected, Record::Step { .. }) && (after_jump || is_jump(expected));
         differences.extend(position(left, right, after_jump, rules).map(|each| each.about(Observable::Position)));
         differences.extend(callers(left, right).map(|each| each.about(Observable::Callers)));
         differences.extend(locals(left, right, rules));
     }
     differences
+}
+
+/// Whether `record` is that of an accepted jump.
+pub(super) fn is_jump(record: &Record) -> bool {
+    matches!(record, Record::Step { action: "jump", status: StepStatus::Done, .. })
 }
 
 /// The fields that are not a frame's.

@@ -12,6 +12,7 @@ mod values;
 use framediff_protocol::{EventKind, Program, Record, Stream, Trace};
 use serde::{Deserialize, Serialize};
 
+use align::Pairing;
 pub use divergence::{Aspect, Divergence};
 use divergence::{Difference, Sequel};
 pub use evidence::{Evidence, Moment, Observable};
@@ -54,9 +55,10 @@ pub fn diff(program: &Program, reference: &Trace, subject: &Trace, rules: &Rules
     let (mut at_expected, mut at_found) = (0, 0);
     while at_expected < expected.len() && at_found < found.len() && diff.course == Course::Together {
         let (left, right) = (&expected[at_expected..], &found[at_found..]);
-        let (differences, advance) = match align::realign(left, right) {
-            None => (fields::compare(&left[0], &right[0], rules), (1, 1)),
-            Some(_)
+        let past = &expected[..at_expected];
+        let (differences, advance) = match align::pair_up(past, left, right, rules) {
+            Pairing::Paired(differences) => (differences, (1, 1)),
+            Pairing::Gap(_)
                 if !rules.compares(Detail::Finalisers)
                     && [left, right].iter().any(|side| starts_finaliser(program, side)) =>
             {
@@ -64,17 +66,17 @@ pub fn diff(program: &Program, reference: &Trace, subject: &Trace, rules: &Rules
                 break;
             }
             // A step counts events, so after an extra or missing one it may well fire elsewhere.
-            Some(gap) if gap.is_a_step && !diff.divergences.is_empty() => break,
-            Some(gap) => (vec![gap.difference], gap.advance),
+            Pairing::Gap(gap) if gap.is_a_step && !diff.divergences.is_empty() => break,
+            Pairing::Gap(gap) => (vec![gap.difference], gap.advance),
         };
         for mut difference in differences {
-            circumstance::generalise(&mut difference, &expected[..at_expected]);
+            circumstance::generalise(&mut difference, past);
             if difference.sequel == Sequel::Stop {
                 diff.course = Course::Parted;
             }
             let is_new = !diff.divergences.iter().any(|known| known.difference == difference.summary);
             if is_new && difference.sequel != Sequel::Ignore {
-                diff.divergences.push(describe(program, difference, &expected[..at_expected], &left[0], &right[0]));
+                diff.divergences.push(describe(program, difference, past, &left[0], &right[0]));
             }
         }
         (at_expected, at_found) = (at_expected + advance.0, at_found + advance.1);

@@ -45,7 +45,6 @@ pub(super) fn exception_pattern(value: &str) -> String {
 /// What sort of value it is, where that hints at a cause.
 pub(super) fn sort(value: &str) -> &'static str {
     match value {
-        "None" => "None",
         _ if value.starts_with("<cell ") => "a cell",
         _ if value.starts_with('<') && value.ends_with("iterator>") => "an iterator",
         _ => "a value",

@@ -1,7 +1,9 @@
 //! The real binary, as a user runs it.
 
 mod check;
+mod external;
 mod fuzz;
+mod gate;
 mod jumps;
 mod reduce;
 mod run;
@@ -10,9 +12,18 @@ mod scan;
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};
+use std::sync::Mutex;
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+/// The path of another CPython release, which is installed on first need.
+fn python(version: &str) -> String {
+    static INSTALLING: Mutex<()> = Mutex::new(());
+    let _alone = INSTALLING.lock();
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/install-python");
+    Ran::from(Command::new(script).arg(version).output().unwrap()).exits(0).stdout.trim().to_owned()
+}
 
 /// An empty working folder.
 struct Place(TempDir);
@@ -48,6 +59,11 @@ impl Place {
         let mut command = Command::new(env!("CARGO_BIN_EXE_framediff"));
         command.args(shlex::split(line).unwrap()).current_dir(&self.0).env_clear();
         command
+    }
+
+    /// Runs a Python file here.
+    fn run_python(&self, python: &str, file: &str) -> Ran {
+        Command::new(python).arg(file).current_dir(&self.0).output().unwrap().into()
     }
 
     fn run(&self, line: &str) -> Ran {

@@ -13,6 +13,9 @@ use serde_json::json;
 use crate::{Error, Result};
 use session::{Reply, Session};
 
+/// What an implementation of an earlier Python lacks, when it cannot compile a program.
+pub const NEWER_SYNTAX: &str = "newer syntax";
+
 const PROBE: &str = include_str!("probe.py");
 const PROTOCOL: &str = "1";
 /// Some implementations take seconds to start.
@@ -74,7 +77,7 @@ impl External {
             "unsupported" => return Err(Halt::Unsupported(text)),
             "over_budget" => return Err(Halt::OverBudget(text)),
             "rejected" if text.starts_with("SyntaxError") && self.lacks.iter().any(|lack| lack.is_syntax()) => {
-                return Err(Halt::Unsupported("newer syntax".into()));
+                return Err(Halt::Unsupported(NEWER_SYNTAX.into()));
             }
             "rejected" => format!("end\t{text}\t\n"),
             _ => return Err(Halt::Crashed(format!("a malformed reply\nunknown kind {kind:.40}"))),
