@@ -23,3 +23,4 @@ for number, item in enumerate(witnesses("counted")):
     del item
     print("counted")
 min(witnesses("item"), key=lambda item: (item.name, Witness("key of " + item.name)))
+slice(*witnesses("bound"))

@@ -116,6 +116,10 @@ impl Container for Instance {
         let (inherited, slots) = fields.split_at_mut(inherited_count);
         slots.iter_mut().map(take).for_each(heap::release);
         self.set_dict(None);
+        if self.class().builtin == Type::Slice {
+            // CPython releases the step first.
+            inherited.rotate_right(1);
+        }
         inherited.iter_mut().map(take).for_each(heap::release);
         self.is_finalized.set(true);
     }
