@@ -59,8 +59,12 @@ impl Comparer {
 
     /// Judges `subject` in the place of the one that `setup` names.
     pub fn with_subject(setup: &Setup, subject: Box<dyn Subject>) -> Result<Self> {
-        let sides = Sides::new(setup, subject)?;
-        Ok(Comparer { compiler: subjects::embedded()?, sides, witness: None, setup: setup.clone() })
+        let (sides, mut setup) = (Sides::new(setup, subject)?, setup.clone());
+        // Another implementation may time its finalisers as it likes. Between releases of CPython, that is a change.
+        if [&sides.versions.subject, &sides.versions.reference].iter().all(|name| name.starts_with("CPython ")) {
+            setup.rules.details.push(Detail::Finalisers);
+        }
+        Ok(Comparer { compiler: subjects::embedded()?, sides, witness: None, setup })
     }
 
     /// Who the sides are.
@@ -182,7 +186,8 @@ impl Comparer {
     }
 
     fn with_plain_run(&mut self, program: &Program, mut outcome: Outcome, heed_hazards: bool) -> Outcome {
-        if outcome.was_compared() && outcome.course != Course::PartedByFinaliser {
+        // Once the traced runs have parted, the plain ones would show the same cause under another name.
+        if outcome.was_compared() && outcome.course == Course::Together {
             outcome.merge(self.compare(program, Mode::Plain, heed_hazards));
         }
         outcome

@@ -1,9 +1,11 @@
 //! The step or construct that a difference comes with. It tells apart causes that differ in the same way.
 
+use std::slice;
+
 use framediff_protocol::{EventKind, Program, Record, StepStatus};
 
 use super::values::exception_type;
-use super::{Aspect, Difference};
+use super::{Aspect, Difference, Sequel, align};
 
 const STATEMENTS: [&str; 16] = [
     "async", "await", "break", "case", "class", "continue", "def", "del", "except", "for", "match", "raise", "return",
@@ -20,6 +22,12 @@ pub(super) fn describe(
     if difference.aspect == Aspect::Jump
         || matches!(expected, Record::Output { .. })
         || (matches!(expected, Record::Step { .. }) && difference.sides.is_none())
+    {
+        return None;
+    }
+    // An exception is worded the same wherever it is raised.
+    if align::raised(slice::from_ref(expected)).and(align::raised(slice::from_ref(found))).is_some()
+        && difference.sequel == Sequel::GoOn
     {
         return None;
     }

@@ -82,6 +82,10 @@ pub fn diff(program: &Program, reference: &Trace, subject: &Trace, rules: &Rules
         (at_expected, at_found) = (at_expected + advance.0, at_found + advance.1);
     }
     diff.divergences.retain(|divergence| rules.aspects.contains(&divergence.aspect));
+    if diff.divergences.is_empty() && diff.course == Course::Parted {
+        // What parted them is of an aspect that was left out, and must not keep the rest from being looked at.
+        diff.course = Course::Together;
+    }
     diff
 }
 

@@ -2,16 +2,18 @@
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
+use std::slice;
 
 use framediff_engine::{Behaviour, Touch};
-use framediff_protocol::{Case, Executable, Mode, Script, Subject, Trace};
+use framediff_protocol::{Case, Executable, Mode, Program, Script, Subject, Trace};
 use framediff_reference::Reference;
 
 use super::text::Statements;
 use super::trial::Python;
-use super::unittest::Test;
+use super::unittest::{Test, render};
 use super::{Assertion, Watch};
 use crate::compare::{Setup, compile};
+use crate::corpus::{self, CaseFile};
 use crate::generate::{Draft, Features, entropy};
 use crate::reduce::reduce;
 use crate::subjects::{self, Side};
@@ -59,45 +61,78 @@ impl Survey {
     }
 }
 
-/// Searches the first `programs` generated programs, telling `on_program` of each. Expectations come from `reference`.
+/// The tests so far, and what is left to cover.
+struct Builder {
+    python: Python,
+    survey: Survey,
+    uncovered: BTreeSet<usize>,
+    tests: Vec<Test>,
+}
+
+impl Builder {
+    /// Makes a test of `case` if it touches something new, and the reference passes that test.
+    fn offer(&mut self, case: &Case) -> Result<()> {
+        let new = &self.survey.behaviours(case) & &self.uncovered;
+        if new.is_empty() {
+            return Ok(());
+        }
+        let case = self.survey.shrink(case, &new);
+        let Some(statements) = Statements::new(&case, &Watch::Everything, true) else { return Ok(()) };
+        let Some(expected) = self.python.observe(&statements)? else { return Ok(()) };
+        let test = Test {
+            name: format!("{:03}", self.tests.len() + 1),
+            remarks: new.iter().map(|&index| self.survey.catalogue[index].to_string()).collect(),
+            case,
+            assertion: Assertion { watch: Watch::Everything, is_traced: true, actual: "seen".into(), expected },
+        };
+        if self.python.run(&render(slice::from_ref(&test), ""))?.succeeded() {
+            self.uncovered = &self.uncovered - &new;
+            self.tests.push(test);
+        }
+        Ok(())
+    }
+}
+
+/// Searches the corpus and the first `programs` generated programs, telling `on_program` of each of the latter.
+/// Expectations come from `reference`.
 pub fn build(reference: &Side, programs: u64, on_program: impl Fn()) -> Result<Suite> {
     let python = Python::of(reference, &Setup::default())
         .ok_or_else(|| Error::Usage("the engine cannot be the reference".into()))?;
-    let catalogue = Behaviour::all().into_iter().collect::<Vec<_>>();
-    let mut uncovered: BTreeSet<_> = (0..catalogue.len()).collect();
-    let mut survey =
+    let catalogue: Vec<_> = Behaviour::all().collect();
+    let uncovered = (0..catalogue.len()).collect();
+    let survey =
         Survey { compiler: subjects::embedded()?, engine: Side::Engine.start()?, trace: Trace::default(), catalogue };
-    let mut tests = Vec::new();
+    let mut builder = Builder { python, survey, uncovered, tests: Vec::new() };
+    proxy_operations().try_for_each(|case| builder.offer(&case))?;
     for number in 0..programs {
         // Another implementation may fairly do without these, or time them otherwise.
-        let features =
-            Features::ALL - Features::C_API - Features::BYTECODE - Features::CODE_OBJECTS - Features::FINALIZERS;
+        let features = Features::ALL - Features::C_API - Features::BYTECODE - Features::FINALIZERS;
         let draft = Draft::new(&entropy(0, number), features);
-        survey.behaviours(&Case::new(draft.program(), Script::default()));
-        for script in [Script::default()].into_iter().chain(draft.scripts(&survey.trace)) {
-            let case = Case::new(draft.program(), script);
-            let new = &survey.behaviours(&case) & &uncovered;
-            if new.is_empty() {
-                continue;
-            }
-            let case = survey.shrink(&case, &new);
-            let Some(assertion) = expectation(&python, &case)? else { continue };
-            uncovered = &uncovered - &new;
-            let remarks = new.iter().map(|&index| survey.catalogue[index].to_string()).collect();
-            tests.push(Test { name: format!("{:03}", tests.len() + 1), remarks, case, assertion });
+        builder.survey.behaviours(&Case::new(draft.program(), Script::default()));
+        for script in [Script::default()].into_iter().chain(draft.scripts(&builder.survey.trace)) {
+            builder.offer(&Case::new(draft.program(), script))?;
         }
         on_program();
     }
-    Ok(Suite { tests, uncovered: uncovered.into_iter().map(|index| survey.catalogue[index].to_string()).collect() })
+    let portable = |case: &Case| matches!(case.program, Program::Source(_)) && case.marks.reference_bug.is_none();
+    corpus::built_in().iter().flat_map(CaseFile::load).filter(portable).try_for_each(|case| builder.offer(&case))?;
+    let uncovered = builder.uncovered.iter().map(|&index| builder.survey.catalogue[index].to_string()).collect();
+    Ok(Suite { tests: builder.tests, uncovered })
 }
 
-fn expectation(python: &Python, case: &Case) -> Result<Option<Assertion>> {
-    let Some(statements) = Statements::new(case, &Watch::Everything, true) else { return Ok(None) };
-    let expected = python.observe(&statements)?;
-    Ok(expected.map(|expected| Assertion {
-        watch: Watch::Everything,
-        is_traced: true,
-        actual: "seen".into(),
-        expected,
-    }))
+/// Every operation of `f_locals`, on every kind of name, in every state of a generator's frame. Random programs take
+/// very long to come across them all.
+fn proxy_operations() -> impl Iterator<Item = Case> {
+    const SETUP: &str = "def outer(free):\n    def gen(local, cell):\n        yield lambda: (cell, free)\n    return gen(2, 3)\n\
+        running = outer(1)\nframe = running.gi_frame\n";
+    let states = ["", "next(running)\n", "list(running)\n", "list(running)\nframe.clear()\n"];
+    let operations = [
+        "result = frame.f_locals[NAME]",
+        "frame.f_locals[NAME] = 4\nresult = frame.f_locals[NAME]",
+        "del frame.f_locals[NAME]",
+    ];
+    let names = ["'local'", "'cell'", "'free'", "'extra'"];
+    let endings = states.into_iter().flat_map(move |state| operations.map(|operation| format!("{state}{operation}\n")));
+    let sources = endings.flat_map(move |ending| names.map(|name| format!("{SETUP}{}", ending.replace("NAME", name))));
+    sources.map(|source| Case::new(Program::Source(source.into()), Script::default()))
 }

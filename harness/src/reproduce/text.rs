@@ -29,10 +29,11 @@ impl Statements {
                 (format!("code = marshal.loads(bytes.fromhex(\"{marshal}\"))"), "code")
             }
         };
+        let mentions = |word| String::from_utf8_lossy(case.program.as_bytes()).contains(word);
         let mut lines = vec![program];
         lines.extend((*watch != Watch::Nothing).then(|| "seen = []".into()));
         if is_traced {
-            lines.extend(tracer(&case.script.steps, watch)?);
+            lines.extend(tracer(&case.script.steps, watch, mentions("exec") || mentions("eval"))?);
         }
         let (before, after) = surroundings(watch);
         lines.extend(before);
@@ -46,7 +47,6 @@ impl Statements {
             ["except BaseException:", "    pass"]
         };
         lines.extend(handler.map(String::from));
-        let mentions = |word| String::from_utf8_lossy(case.program.as_bytes()).contains(word);
         lines.extend(mentions("setprofile").then(|| "sys.setprofile(None)".into()));
         lines.extend((is_traced || mentions("settrace")).then(|| "sys.settrace(None)".into()));
         lines.extend(after);
@@ -104,9 +104,9 @@ fn indented(lines: impl IntoIterator<Item = String>) -> impl Iterator<Item = Str
     lines.into_iter().map(|line| format!("    {line}"))
 }
 
-fn tracer(steps: &[Step], watch: &Watch) -> Option<Vec<String>> {
-    let mut body: Vec<String> =
-        ["if frame.f_code.co_filename not in (\"<case>\", \"<string>\"):", "    return None"].map(String::from).into();
+fn tracer(steps: &[Step], watch: &Watch, runs_text: bool) -> Option<Vec<String>> {
+    let is_foreign = if runs_text { r#"not in ("<case>", "<string>")"# } else { r#"!= "<case>""# };
+    let mut body = vec![format!("if frame.f_code.co_filename {is_foreign}:"), "    return None".into()];
     body.push("here = (event, frame.f_code.co_name, frame.f_lineno)".into());
     body.extend((!steps.is_empty()).then(|| "events.append(here)".into()));
     match watch {

@@ -56,7 +56,7 @@ fn at(moment: &Moment, observable: &Observable) -> Vec<Watch> {
             return results.collect();
         }
         (_, Moment::End) => {
-            let lines = "error and [entry.lineno for entry in traceback.extract_tb(error.__traceback__)[1:]]";
+            let lines = "error and [each.lineno for each in traceback.extract_tb(error.__traceback__) if each.filename == \"<case>\"]";
             [views("error"), vec![lines.into()]].concat()
         }
         (Observable::Value, Moment::Event(framediff_protocol::EventKind::Exception, ..)) => views("arg[1]"),
