@@ -38,10 +38,8 @@ pub(super) fn render(finding: &Finding, case: &Case, file: Option<&str>, version
         group.element(annotate_snippets::Origin::path(&path))
     };
 
-    let (reference, subject) = match versions {
-        Versions { reference, subject, .. } if reference == subject => ("reference", "subject"),
-        Versions { reference, subject, .. } => (reference.as_str(), subject.as_str()),
-    };
+    let names = [&versions.reference, &versions.subject].map(|name| name.split(" (").next().unwrap_or(name));
+    let [reference, subject] = if names[0] == names[1] { ["reference", "subject"] } else { names };
     let steps: Vec<_> = case.script.steps.iter().map(ToString::to_string).collect();
     let notes = [
         ("script", steps.join("\n")),
