@@ -43,25 +43,44 @@ pub fn distil(
     // With addresses in play, any two runs differ in just the way that is wanted.
     let shows_cause = |found: &&Divergence| found.id() == divergence.id() && !found.reference.contains(" at 0x");
     let started = Instant::now();
+    let is_late = || started.elapsed() >= time || interrupt.is_raised();
+    let showing = |supervisor: &mut Supervisor, candidate: &Case| {
+        let outcome = supervisor.check(candidate)?.ok();
+        Ok(outcome.filter(|outcome| outcome.divergences.iter().any(|found| shows_cause(&found))))
+    };
+
+    // Provoking a hazard costs a process, or seconds if it hangs. The smallest case that meets its rule often will do.
+    let mut result = None;
+    if let Some(rule) = supervisor.rule_to_provoke(case)? {
+        let meets_rule = |candidate: &Case| Ok(supervisor.rule_to_provoke(candidate)?.filter(|met| *met == rule));
+        if let Some((smallest, _)) = shrink(case, is_late, meets_rule)? {
+            result = showing(supervisor, &smallest)?.map(|outcome| (smallest, outcome));
+        }
+    }
+    if result.is_none() {
+        result = shrink(case, is_late, |candidate| showing(supervisor, candidate))?;
+    }
+    if let Some((reduced, outcome)) = result
+        && let Some(found) = supervisor.confirm(&reduced, &outcome)?.divergences.iter().find(shows_cause)
+    {
+        return Ok((reduced, found.clone()));
+    }
+    Ok((case.clone(), divergence.clone()))
+}
+
+/// The smallest form of `case` for which `judge` has evidence, and that evidence, unless `case` is the smallest.
+fn shrink<T>(
+    case: &Case,
+    is_late: impl Fn() -> bool,
+    mut judge: impl FnMut(&Case) -> Result<Option<T>>,
+) -> Result<Option<(Case, T)>> {
     let mut last = Ok(None);
-    let reduced = reduce(
-        case,
-        || started.elapsed() >= time || interrupt.is_raised(),
-        |candidate| match last.is_ok().then(|| supervisor.check(candidate)) {
-            Some(Ok(Ok(outcome))) if outcome.divergences.iter().any(|found| shows_cause(&found)) => {
-                last = Ok(Some(outcome));
-                true
-            }
-            Some(Err(failure)) => {
-                last = Err(failure);
-                false
-            }
-            _ => false,
-        },
-    );
-    let confirmed = last?.map(|outcome| supervisor.confirm(&reduced, &outcome)).transpose()?;
-    Ok(match confirmed.iter().flat_map(|outcome| &outcome.divergences).find(shows_cause) {
-        Some(found) => (reduced, found.clone()),
-        None => (case.clone(), divergence.clone()),
-    })
+    let smallest = reduce(case, is_late, |candidate| match last.is_ok().then(|| judge(candidate)) {
+        None | Some(Ok(None)) => false,
+        Some(judged) => {
+            last = judged;
+            last.is_ok()
+        }
+    });
+    Ok(last?.map(|evidence| (smallest, evidence)))
 }

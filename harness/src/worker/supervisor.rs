@@ -105,6 +105,15 @@ impl Supervisor {
         Ok(vec![Case::new(Draft::new(entropy, Features::ALL).program(), Script::default())])
     }
 
+    /// If hazards are to be provoked and `case` is one, its rule. This does not provoke it.
+    pub fn rule_to_provoke(&mut self, case: &Case) -> Result<Option<String>> {
+        let answer = self.setup.provoke_hazards.then(|| self.request(&Job::Check(case.clone()))).transpose()?;
+        Ok(match answer {
+            Some(Ok(Answer::Checked(Ok(Outcome { verdict: Verdict::Hazard { rule, .. }, .. })))) => Some(rule),
+            _ => None,
+        })
+    }
+
     /// If hazards are to be provoked and `outcome` is one, runs its case in a throwaway process and notes any death.
     pub fn provoke(&mut self, case: &Case, outcome: &mut Outcome) -> Result<()> {
         let (Verdict::Hazard { rule, explanation }, true) = (&outcome.verdict, self.setup.provoke_hazards) else {
