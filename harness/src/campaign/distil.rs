@@ -2,13 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use framediff_protocol::Case;
+use framediff_protocol::{Case, Trace};
 
 use super::Interrupt;
 use crate::Result;
 use crate::diff::Divergence;
 use crate::reduce::reduce;
 use crate::worker::Supervisor;
+
+/// A smaller case may run for longer than the one before, but by little more than this many events.
+const SPARE_EVENTS: u32 = 500;
 
 /// `case` without the steps that the cause of `divergence` does not need, and how it shows there.
 ///
@@ -58,7 +61,14 @@ pub fn distil(
         }
     }
     if result.is_none() {
-        result = shrink(case, is_late, |candidate| showing(supervisor, candidate))?;
+        // A loop that has lost its exit may show the cause too, but makes a poor reproducer and slows every try.
+        let mut fewest_events = None;
+        result = shrink(case, is_late, |candidate| {
+            let most_events = fewest_events.map_or(Trace::MAX_EVENTS / 2, |events: u32| 2 * events + SPARE_EVENTS);
+            let outcome = showing(supervisor, candidate)?.filter(|outcome| outcome.events <= most_events);
+            fewest_events = outcome.iter().map(|outcome| outcome.events).chain(fewest_events).min();
+            Ok(outcome)
+        })?;
     }
     if let Some((reduced, outcome)) = result
         && let Some(found) = supervisor.confirm(&reduced, &outcome)?.divergences.iter().find(shows_cause)
