@@ -47,7 +47,7 @@ pub fn distil(
     let shows_cause = |found: &&Divergence| found.id() == divergence.id() && !found.reference.contains(" at 0x");
     let started = Instant::now();
     let is_late = || started.elapsed() >= time || interrupt.is_raised();
-    let showing = |supervisor: &mut Supervisor, candidate: &Case| {
+    let showing = |supervisor: &mut Supervisor, candidate: &Case| -> Result<_> {
         let outcome = supervisor.check(candidate)?.ok();
         Ok(outcome.filter(|outcome| outcome.divergences.iter().any(|found| shows_cause(&found))))
     };
