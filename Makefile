@@ -6,7 +6,7 @@ FRAMEDIFF := target/release/framediff
 LINTERS := .tools/linters
 EMBEDDED = $$(sed -n 's/^PYO3_PYTHON = "\(.*\)"$$/\1/p' .cargo/config.toml)
 
-.PHONY: build conformance fuzz mutants test lint python clean
+.PHONY: bench build conformance fuzz mutants test lint python clean
 
 build: python
 	cargo build --release --locked --package framediff
@@ -14,6 +14,9 @@ build: python
 conformance: build
 	$(FRAMEDIFF) check
 	$(FRAMEDIFF) fuzz --seed 1 --time 20s
+
+bench: build
+	"$(EMBEDDED)" bench/engine_speed.py $(FRAMEDIFF)
 
 TIME ?= 10m
 fuzz: build .tools/bin/cargo-fuzz

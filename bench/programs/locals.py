@@ -3,9 +3,8 @@ import sys
 
 def probe(a, b):
     c = a + b
-    view = sys._getframe().f_locals
-    view["c"] = c + 1
-    return len(locals()) + view["a"] + c
+    sys._getframe().f_locals["c"] = c + 1
+    return len(locals()) + c
 
 
 def main():

@@ -15,12 +15,10 @@ use crate::value::{FunctionAttribute, Value, heap};
 /// Drops a value, and says whether a finaliser is now due.
 #[inline(always)]
 fn discard(value: Value) -> bool {
-    if let Some(last) = value.drop_unless_last() { discard_last(last) } else { false }
-}
-
-#[cold]
-#[inline(never)]
-fn discard_last(value: Value) -> bool {
+    if value.is_inline() {
+        forget(value);
+        return false;
+    }
     drop(value);
     heap::has_pending()
 }

@@ -40,16 +40,9 @@ thread_local! {
 /// Drops a value that a container held. Every `Drop` of a container goes through here.
 #[inline(always)]
 pub(crate) fn release(value: Value) {
-    if value.is_inline() {
-        std::mem::forget(value);
-    } else if HAS_PENDING.get() {
-        release_in_turn(value);
-    } else if let Some(last) = value.drop_unless_last() {
-        release_in_turn(last);
-    }
+    if value.is_inline() { std::mem::forget(value) } else { release_in_turn(value) }
 }
 
-#[cold]
 #[inline(never)]
 fn release_in_turn(value: Value) {
     if value.is_leaf() {

@@ -1,7 +1,6 @@
 //! Python values: what they hold, and how they die. What they do is in `data` and `object`.
 
 mod class;
-mod counted;
 mod dict;
 mod float;
 mod function;
@@ -37,8 +36,7 @@ use crate::interpreter::Code;
 /// A Python value, two words long. Cloning takes a new reference to the same object.
 ///
 /// Types without a variant of their own, and every subclass of a builtin type, are an [`Instance`].
-#[derive(Default)]
-#[repr(u64)]
+#[derive(Clone, Default)]
 #[allow(missing_docs, reason = "the variants are named after Python's types")]
 pub enum Value {
     /// No value: an unbound slot, an empty cell, or the stack's NULL. Programs never see it.
@@ -174,6 +172,21 @@ impl Value {
     #[inline]
     pub(crate) fn is_leaf(&self) -> bool {
         self.is_inline() || matches!(self, Self::BigInt(_) | Self::Str(_) | Self::Bytes(_) | Self::Range(_))
+    }
+
+    /// The address and the reference count of a counted object.
+    #[inline]
+    fn allocation(&self) -> Option<(usize, usize)> {
+        macro_rules! allocation_of {
+            ($($variant:ident)*) => {
+                match self {
+                    $(Self::$variant(object) => Some((Rc::as_ptr(object).addr(), Rc::strong_count(object))),)*
+                    _ => None,
+                }
+            };
+        }
+        allocation_of!(BigInt Str Bytes Range Code Accessor Tuple List Dict Set FrozenSet Iterator Cell Function Method
+            BoundNative Host Class Instance Generator Frame)
     }
 
     /// Tells objects apart while they live. Singletons and numbers held inline have none.
