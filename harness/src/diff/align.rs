@@ -10,6 +10,9 @@ use super::{Aspect, Difference, Rules, Sequel, fields};
 /// How far ahead to look. A fixed window keeps the cost linear and the result the same on any machine.
 const WINDOW: usize = 24;
 
+/// How far ahead to look for steps.
+const STEP_HORIZON: usize = 256;
+
 /// Records that only one side has.
 pub(super) struct Gap {
     pub difference: Difference,
@@ -53,6 +56,32 @@ pub(super) enum Pairing {
 
 /// Relates the first records of `expected` and `found`. `past` is the reference's trace up to there.
 pub(super) fn pair_up(past: &[Record], expected: &[Record], found: &[Record], rules: &Rules) -> Pairing {
+    let mut pairing = pair_heads(past, expected, found, rules);
+    if let Pairing::Gap(gap) = &mut pairing
+        && (shifts_a_step(expected, gap.advance.0, found) || shifts_a_step(found, gap.advance.1, expected))
+    {
+        gap.difference.sequel = Sequel::Stop;
+    }
+    pairing
+}
+
+/// Whether the first `count` records of `side` include an event like one that a step has yet to fire at. A step counts
+/// such events, so it will then fire at different moments on the two sides.
+fn shifts_a_step(side: &[Record], count: usize, other: &[Record]) -> bool {
+    let ahead = [side, other]
+        .into_iter()
+        .flat_map(|records| (0..records.len().min(STEP_HORIZON)).map(move |at| &records[at..]));
+    let mut hosts = ahead.filter(|records| hosts_a_step(records));
+    hosts.any(|host| side[..count].iter().any(|skipped| key(skipped) == key(&host[0])))
+}
+
+/// Whether `records` start with an event at which a step fires.
+fn hosts_a_step(records: &[Record]) -> bool {
+    let next = records.iter().skip(1).find(|record| !matches!(record, Record::Warning { .. }));
+    matches!((&records[0], next), (Record::Event { .. }, Some(Record::Step { .. })))
+}
+
+fn pair_heads(past: &[Record], expected: &[Record], found: &[Record], rules: &Rules) -> Pairing {
     let jump = since_last_event(past).find(|record| fields::is_jump(record));
     let compare = |left: Option<&Record>, right: Option<&Record>| {
         let (left, right) = left.zip(right).filter(|(left, right)| key(left) == key(right))?;
@@ -78,6 +107,13 @@ pub(super) fn pair_up(past: &[Record], expected: &[Record], found: &[Record], ru
         {
             stray("extra", &found[0], (0, 1))
         }
+        // What a step does at an event that the other side never has is no further difference.
+        None if hosts_a_step(expected) && !hosts_a_step(found) && is_line(&expected[0]) => {
+            stray("missing", &expected[0], (1, 0))
+        }
+        None if hosts_a_step(found) && !hosts_a_step(expected) && is_line(&found[0]) => {
+            stray("extra", &found[0], (0, 1))
+        }
         None => Pairing::Gap(gap(expected, found)),
     }
 }
@@ -95,6 +131,8 @@ fn gap(expected: &[Record], found: &[Record]) -> Gap {
     {
         let summary = format!("compiling fails with {}", exception_pattern(exception));
         (Difference::new(Aspect::Exception, summary, Sequel::Stop), (0, 0), false)
+    } else if calls_del(&expected[0]) || calls_del(&found[0]) {
+        (Difference::new(Aspect::Lifecycle, "__del__ runs at another time", Sequel::Stop), (0, 0), false)
     } else if is_step(&expected[0]) || is_step(&found[0]) {
         (Difference::new(Aspect::Line, "a step fires at another event", Sequel::Stop), (0, 0), true)
     } else {
@@ -102,6 +140,10 @@ fn gap(expected: &[Record], found: &[Record]) -> Gap {
         (events_differ(&expected[..missing], &found[..extra]), (missing, extra), false)
     };
     Gap { difference, advance, is_a_step }
+}
+
+pub(super) fn calls_del(record: &Record) -> bool {
+    matches!(record, Record::Event { kind: EventKind::Call, frame, .. } if frame.function == "__del__")
 }
 
 /// A warning or unraisable error at the head of `side` that `other` lacks.
@@ -151,8 +193,8 @@ fn events_differ(missing: &[Record], extra: &[Record]) -> Difference {
         {
             Difference::new(Aspect::Line, format!("wrong line number in {} event", with_article(*kind)), Sequel::GoOn)
         }
-        ([_], [], Some(exception), _) => lone_exception_event("missing", exception),
-        ([], [_], _, Some(exception)) => lone_exception_event("extra", exception),
+        ([_], [], Some(exception), _) if ends_iteration(exception) => lone_exception_event("missing", exception),
+        ([], [_], _, Some(exception)) if ends_iteration(exception) => lone_exception_event("extra", exception),
         (_, _, None, Some(exception)) => Difference::new(
             exception_aspect(&[exception]),
             format!("unexpected {}", exception_type(exception)),
@@ -168,19 +210,21 @@ fn events_differ(missing: &[Record], extra: &[Record]) -> Difference {
     }
 }
 
+/// Whether the interpreter may swallow the exception, so that its event is all there is to it.
+fn ends_iteration(exception: &str) -> bool {
+    matches!(exception_type(exception), "StopIteration" | "StopAsyncIteration" | "GeneratorExit")
+}
+
 fn lone_exception_event(how: &str, exception: &str) -> Difference {
     let summary = format!("{how} exception event for {}", exception_type(exception));
     Difference::new(exception_aspect(&[exception]), summary, Sequel::GoOn)
 }
 
 fn one_sided(how: &str, records: &[Record]) -> Difference {
-    if let [Record::Event { kind: EventKind::Call, .. }, rest @ ..] = records {
-        if raised(rest).is_some_and(|exception| exception.starts_with("GeneratorExit")) {
-            return Difference::new(Aspect::Lifecycle, format!("{how} events for closing a generator"), Sequel::Stop);
-        }
-        if records[0].frame().is_some_and(|frame| frame.function == "__del__") {
-            return Difference::new(Aspect::Lifecycle, format!("{how} call of __del__"), Sequel::Stop);
-        }
+    if let [Record::Event { kind: EventKind::Call, .. }, rest @ ..] = records
+        && raised(rest).is_some_and(|exception| exception.starts_with("GeneratorExit"))
+    {
+        return Difference::new(Aspect::Lifecycle, format!("{how} events for closing a generator"), Sequel::Stop);
     }
     let Record::Event { kind, .. } = records[0] else {
         return Difference::new(Aspect::Lifecycle, format!("{how} state of a kept frame"), Sequel::Stop);
@@ -190,7 +234,7 @@ fn one_sided(how: &str, records: &[Record]) -> Difference {
     if is_noise { Difference::new(Aspect::Line, format!("{how} {kind} event"), Sequel::GoOn) } else { another_path() }
 }
 
-fn another_path() -> Difference {
+pub(super) fn another_path() -> Difference {
     Difference::new(Aspect::Line, "control takes another path", Sequel::Stop)
 }
 

@@ -5,7 +5,7 @@ use std::slice;
 use framediff_protocol::{EventKind, Program, Record, StepStatus};
 
 use super::values::exception_type;
-use super::{Aspect, Difference, Sequel, align};
+use super::{Aspect, Difference, Sequel, align, fields};
 
 const STATEMENTS: [&str; 16] = [
     "async", "await", "break", "case", "class", "continue", "def", "del", "except", "for", "match", "raise", "return",
@@ -42,16 +42,17 @@ pub(super) fn describe(
     }
     match (difference.aspect, expected) {
         (_, Record::Kept { .. }) => Some("in a kept frame".into()),
-        (Aspect::Line, Record::Event { .. }) if difference.sides.is_none() => {
-            let place = if difference.summary.starts_with("extra") { found } else { expected };
-            construct(program, past, place)
-        }
+        (Aspect::Line, _) if difference.summary.starts_with("extra") => construct(program, past, found),
+        (Aspect::Line, _) if difference.summary.starts_with("missing") => construct(program, past, expected),
         _ => None,
     }
 }
 
-/// Takes out of a difference the type of an exception that the script has just chosen.
+/// Takes out of a difference the type of an exception that is down to the script and not to the cause.
 pub(super) fn generalise(difference: &mut Difference, past: &[Record]) {
+    if difference.summary.ends_with("is not raised") && since_last_event(past).any(fields::is_jump) {
+        *difference = align::another_path();
+    }
     if since_last_event(past).any(|record| matches!(record, Record::Step { action: "raise", .. })) {
         let words =
             difference.summary.split(' ').map(|word| if exception_type(word) == word { "exception" } else { word });

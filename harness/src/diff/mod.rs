@@ -98,7 +98,7 @@ fn starts_finaliser(program: &Program, records: &[Record]) -> bool {
             let caller_line = frame.callers.split(' ').next().and_then(|place| place.rsplit(':').next()?.parse().ok());
             let caller = caller_line.and_then(|line| circumstance::source_line(program, line)).unwrap_or_default();
             let is_closing = align::raised(rest).is_some_and(|exception| exception.starts_with("GeneratorExit"));
-            frame.function == "__del__" || (is_closing && !caller.contains("close(") && !caller.contains("throw("))
+            align::calls_del(&records[0]) || (is_closing && !caller.contains("close(") && !caller.contains("throw("))
         }
         _ => false,
     }

@@ -46,7 +46,6 @@ pub(super) fn exception_pattern(value: &str) -> String {
 pub(super) fn sort(value: &str) -> &'static str {
     match value {
         _ if value.starts_with("<cell ") => "a cell",
-        _ if value.starts_with('<') && value.ends_with("iterator>") => "an iterator",
         _ => "a value",
     }
 }

@@ -66,7 +66,9 @@ pub fn reproduce(
     for watch in watch::candidates(&divergence.evidence) {
         let Some(statements) = Statements::new(case, &watch, is_traced) else { break };
         let found = match (&watch, &subject) {
-            (Watch::Nothing, _) => survival(&statements, &title, &reference, subject.as_ref(), divergence)?,
+            (Watch::Nothing | Watch::Reads, _) => {
+                survival(&statements, &title, &reference, subject.as_ref(), divergence)?
+            }
             (_, Some(subject)) => difference(&statements, &title, [&reference, subject], versions)?,
             (_, None) => None,
         };

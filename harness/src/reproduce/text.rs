@@ -31,11 +31,11 @@ impl Statements {
         };
         let mentions = |word| String::from_utf8_lossy(case.program.as_bytes()).contains(word);
         let mut lines = vec![program];
-        lines.extend((*watch != Watch::Nothing).then(|| "seen = []".into()));
+        lines.extend(watch.collects().then(|| "seen = []".into()));
         if is_traced {
             lines.extend(tracer(&case.script.steps, watch, mentions("exec") || mentions("eval"))?);
         }
-        let (before, after) = surroundings(watch);
+        let (before, after) = surroundings(watch, lines.iter().any(|line| line == "kept = {}"));
         lines.extend(before);
         lines.extend(is_traced.then(|| "sys.settrace(tracer)".into()));
         let keeps_error = after.iter().any(|line| line.contains("error"));
@@ -64,7 +64,7 @@ impl Statements {
 }
 
 /// What goes before and after the run.
-fn surroundings(watch: &Watch) -> (Vec<String>, Vec<String>) {
+fn surroundings(watch: &Watch, keeps_frames: bool) -> (Vec<String>, Vec<String>) {
     let capture = |stream: &str| {
         let restore = format!("sys.{stream} = sys.__{stream}__");
         (
@@ -85,6 +85,9 @@ fn surroundings(watch: &Watch) -> (Vec<String>, Vec<String>) {
         Watch::Everything => {
             let (before, after) = capture("stdout");
             (before, [after, vec!["seen.append(type(error).__name__)".into()]].concat())
+        }
+        Watch::Reads if keeps_frames => {
+            (Vec::new(), vec!["for frame in kept.values():".into(), "    dict(frame.f_locals)".into()])
         }
         Watch::At(Moment::End, expression) => (Vec::new(), vec![note(expression, "")]),
         Watch::At(Moment::Kept(name), expression) => (Vec::new(), vec![note(expression, &kept(name))]),
@@ -110,6 +113,7 @@ fn tracer(steps: &[Step], watch: &Watch, runs_text: bool) -> Option<Vec<String>>
     body.push("here = (event, frame.f_code.co_name, frame.f_lineno)".into());
     body.extend((!steps.is_empty()).then(|| "events.append(here)".into()));
     match watch {
+        Watch::Reads => body.push("dict(frame.f_locals)".into()),
         Watch::Events => body.push("seen.append(here)".into()),
         Watch::Everything => body.push("seen.append((*here, variables(frame)))".into()),
         Watch::At(Moment::Event(kind, function, line), expression) => {

@@ -41,7 +41,9 @@ pub fn render(tests: &[Test], reference: &str) -> String {
     for Test { name, remarks, case, assertion } in tests {
         let Some(statements) = Statements::new(case, &assertion.watch, assertion.is_traced) else { continue };
         imports.extend(statements.imports());
-        let check = (assertion.watch != Watch::Nothing)
+        let check = assertion
+            .watch
+            .collects()
             .then(|| format!("self.assertEqual({}, {})", assertion.actual, list(&assertion.expected, "        ")));
         methods += &format!("\n    def test_{}(self):\n", name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"));
         for line in remarks.iter().map(|remark| comment(remark)).chain(statements.0).chain(check) {

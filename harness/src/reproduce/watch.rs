@@ -12,6 +12,8 @@ use crate::diff::{Evidence, Moment, Observable};
 pub enum Watch {
     /// Nothing: the process either lives or does not.
     Nothing,
+    /// Likewise, but each `f_locals` is read, as the recorder reads it.
+    Reads,
     /// An expression at a moment, in which `FRAME` stands for the moment's frame.
     At(Moment, String),
     /// An expression of `result`, which is what the step of this number gave or raised.
@@ -28,6 +30,13 @@ pub enum Watch {
     Everything,
 }
 
+impl Watch {
+    /// Whether it puts anything in `seen`.
+    pub(super) fn collects(&self) -> bool {
+        !matches!(self, Watch::Nothing | Watch::Reads)
+    }
+}
+
 /// Ways to look at a value, the bluntest first, so that a reproducer pins down no more than it must.
 fn views(value: &str) -> Vec<String> {
     vec![format!("type({value}).__name__"), format!("repr({value})"), format!("getattr({value}, \"name\", None)")]
@@ -37,7 +46,7 @@ fn views(value: &str) -> Vec<String> {
 pub(super) fn candidates(evidence: &Evidence) -> Vec<Watch> {
     let texts = |expressions: &[&str]| expressions.iter().map(|&text| text.to_owned()).collect::<Vec<_>>();
     let mut watches: Vec<_> = match &evidence.observable {
-        Observable::Survival => return vec![Watch::Nothing],
+        Observable::Survival => return vec![Watch::Nothing, Watch::Reads],
         Observable::Output(stream) => vec![Watch::Output(stream.clone())],
         Observable::Warnings => {
             texts(&["category.__name__", "str(message)", "line"]).into_iter().map(Watch::Warnings).collect()
