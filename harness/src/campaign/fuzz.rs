@@ -15,8 +15,8 @@ use crate::{Error, Result};
 
 /// Rounds start small, so that a loud subject's first findings come at once, and grow to this many programs.
 const LARGEST_ROUND: u64 = 512;
-/// The same for a subject in another process, which is tens or hundreds of times slower.
-const LARGEST_EXTERNAL_ROUND: u64 = 32;
+/// The same where cases go to other processes, which is tens or hundreds of times slower.
+const LARGEST_SLOW_ROUND: u64 = 32;
 /// About how many cases a program makes. It only keeps the last round from overshooting by much.
 const CASES_PER_PROGRAM: u64 = 16;
 /// How much work a kill can undo, if nothing new was found meanwhile.
@@ -187,7 +187,8 @@ impl Campaign {
 
     fn round(&mut self, context: &Context, plan: &Plan, must_stop: impl Fn() -> bool + Sync) -> Result<()> {
         let room = plan.cases.map_or(u64::MAX, |cases| cases - self.tally.cases);
-        let largest = if self.setup.subject.is_external() { LARGEST_EXTERNAL_ROUND } else { LARGEST_ROUND };
+        let is_slow = self.setup.subject.is_external() || self.setup.provoke_hazards;
+        let largest = if is_slow { LARGEST_SLOW_ROUND } else { LARGEST_ROUND };
         let size = self.programs.clamp(2, largest).min(room.div_ceil(CASES_PER_PROGRAM));
         let batches = context.crew.map((self.programs..self.programs + size).collect(), |supervisor, nth| {
             (!must_stop()).then(|| self.run_program(supervisor, nth)).transpose()

@@ -91,6 +91,9 @@ fn pair_heads(past: &[Record], expected: &[Record], found: &[Record], rules: &Ru
         Pairing::Gap(Gap { difference: one_sided(how, std::slice::from_ref(record)), advance, is_a_step: false })
     };
     let is_line = |record: &Record| matches!(record, Record::Event { kind: EventKind::Line, .. });
+    let is_lone_host = |side: &[Record], other: &[Record]| {
+        is_line(&side[0]) && hosts_a_step(side) && !hosts_a_step(other) && unmatched(side, other).0 > 0
+    };
     let agree = |left, right| compare(left, right).is_some_and(|differences| differences.is_empty());
     match compare(expected.first(), found.first()) {
         Some(differences) if differences.is_empty() => Pairing::Paired(differences),
@@ -108,12 +111,8 @@ fn pair_heads(past: &[Record], expected: &[Record], found: &[Record], rules: &Ru
             stray("extra", &found[0], (0, 1))
         }
         // What a step does at an event that the other side never has is no further difference.
-        None if hosts_a_step(expected) && !hosts_a_step(found) && is_line(&expected[0]) => {
-            stray("missing", &expected[0], (1, 0))
-        }
-        None if hosts_a_step(found) && !hosts_a_step(expected) && is_line(&found[0]) => {
-            stray("extra", &found[0], (0, 1))
-        }
+        None if is_lone_host(expected, found) => stray("missing", &expected[0], (1, 0)),
+        None if is_lone_host(found, expected) => stray("extra", &found[0], (0, 1)),
         None => Pairing::Gap(gap(expected, found)),
     }
 }

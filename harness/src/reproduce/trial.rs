@@ -62,7 +62,7 @@ impl Python {
         let script = [&statements.imports()[..], &[VARIABLES_HELPER.into()], &statements.0, &[report]].concat();
         let output = self.run(&script.join("\n"))?.output;
         let items = output
-            .rsplitn(3, MARKER)
+            .rsplit(MARKER)
             .nth(1)
             .filter(|items| output.matches(MARKER).count() >= 2 && !items.contains(" at 0x"));
         Ok(items.map(|items| items.trim().lines().map(|item| item.replace(": Ellipsis", ": ...")).collect()))
