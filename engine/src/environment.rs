@@ -85,7 +85,7 @@ pub trait Environment {
     }
 
     /// An exception had nowhere to go, as in a finaliser. `context` says where, in CPython's words
-    /// without the object's repr: "Exception ignored while closing generator".
+    /// without any repr that shows an address: "Exception ignored while closing generator".
     fn unraisable(&self, _vm: &mut Vm, _context: &str, _exception: &Value) -> Result<(), Halt> {
         Ok(())
     }

@@ -30,15 +30,27 @@ impl Vm {
     fn finalize(&mut self, dying: &Value) -> PyResult<()> {
         match dying {
             Value::Generator(generator) => self.finalize_generator(generator),
-            _ => match self.call_special(dying, name!("__del__"), &[]) {
-                Ok(_) => Ok(()),
-                Err(error) => self.report_unraisable("Exception ignored while calling deallocator", error),
-            },
+            _ => self.call_finalizer(dying),
+        }
+    }
+
+    fn call_finalizer(&mut self, dying: &Value) -> PyResult<()> {
+        let Some(finalizer) = self.lookup_special(dying, name!("__del__"))? else { return Ok(()) };
+        let Err(error) = self.call_unbound(&finalizer, dying, &[]) else { return Ok(()) };
+        let context = "Exception ignored while calling deallocator";
+        match finalizer {
+            // Its repr would show an address.
+            Value::Function(_) => self.report_unraisable(context, error),
+            _ => {
+                let exception = error.into_exception()?;
+                let context = format!("{context} {}", self.repr(&finalizer)?);
+                self.report_unraisable(&context, Error::Raised(exception))
+            }
         }
     }
 
     /// Hands an exception that nothing can catch to `sys.unraisablehook`, or by default to the environment.
-    pub(crate) fn report_unraisable(&mut self, context: &'static str, error: Error) -> PyResult<()> {
+    pub(crate) fn report_unraisable(&mut self, context: &str, error: Error) -> PyResult<()> {
         let exception = error.into_exception()?;
         let Some(hook) = self.replaced_sys_attribute(name!("unraisablehook")).filter(|hook| !hook.is_none()) else {
             return self.show_unraisable(context, &exception.into());

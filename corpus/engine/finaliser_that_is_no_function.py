@@ -1,0 +1,4 @@
+# The report of a finaliser that fails names it by its repr.
+class Broken:
+    __del__ = None
+Broken()
