@@ -191,13 +191,21 @@ impl Vm {
         outcome.map_err(|hazard| self.halt(Halt::Hazard(hazard)))
     }
 
-    /// Removes an extra name, and gives its value.
-    pub(super) fn remove_variable(&mut self, frame: &FrameObject, key: &Value) -> PyResult<Option<Value>> {
+    /// Removes an extra name, and gives its value. Unlike `del`, a `pop` does not hash its key again for an empty dict.
+    pub(super) fn remove_variable(
+        &mut self,
+        frame: &FrameObject,
+        key: &Value,
+        is_pop: bool,
+    ) -> PyResult<Option<Value>> {
         self.note_access(frame, Access::Removal, key);
         if self.find_writable_slot(frame, key)?.is_some() {
             return raise!(self, ValueError, "cannot remove local variables from FrameLocalsProxy");
         }
-        self.with_extras(frame, |vm, extras| vm.dict_remove(extras, key))
+        self.with_extras(
+            frame,
+            |vm, extras| if is_pop && extras.is_empty() { Ok(None) } else { vm.dict_remove(extras, key) },
+        )
     }
 
     /// The variable in the first slot of this name. A class body shows no free variable, and a cleared frame

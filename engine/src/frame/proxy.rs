@@ -46,7 +46,7 @@ pub(super) fn register(builtins: &Builtins) {
         .slot("__setitem__", Arity::Between(2, 2), |vm, args| {
             vm.write_variable(&frame(args), &args[1], args[2].clone()).map(|()| Value::None)
         })
-        .slot("__delitem__", Arity::One, |vm, args| pop(vm, args).map(|_| Value::None))
+        .slot("__delitem__", Arity::One, |vm, args| remove(vm, args, false).map(|_| Value::None))
         .method("__getitem__", Arity::One, |vm, args| vm.read_required_variable(&frame(args), &args[1]))
         .method("__contains__", Arity::One, |vm, args| Ok(vm.read_variable(&frame(args), &args[1])?.is_some().into()))
         .method("__reversed__", Arity::Zero, |vm, args| {
@@ -58,7 +58,7 @@ pub(super) fn register(builtins: &Builtins) {
         .method("copy", Arity::Zero, copy)
         .method("get", Arity::Positional, |vm, args| Ok(get(vm, args, "get")?.unwrap_or_else(|default| default)))
         .method("setdefault", Arity::Positional, set_default)
-        .method("pop", Arity::Between(1, 2), pop)
+        .method("pop", Arity::Between(1, 2), |vm, args| remove(vm, args, true))
         .method("update", Arity::One, update);
 }
 
@@ -170,7 +170,7 @@ fn set_default(vm: &mut Vm, args: Args<'_>) -> PyResult {
     })
 }
 
-fn pop(vm: &mut Vm, args: Args<'_>) -> PyResult {
-    let removed = vm.remove_variable(&frame(args), &args[1])?;
+fn remove(vm: &mut Vm, args: Args<'_>, is_pop: bool) -> PyResult {
+    let removed = vm.remove_variable(&frame(args), &args[1], is_pop)?;
     removed.or_else(|| args.get(2).cloned()).ok_or_else(|| vm.error_with(Type::KeyError, &args[1..2]))
 }

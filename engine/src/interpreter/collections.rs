@@ -3,18 +3,33 @@
 use std::rc::Rc;
 
 use super::Op;
-use crate::code::Opcode;
+use crate::code::{Hazard, Opcode};
 use crate::data::Set;
 use crate::error::raise;
 use crate::types::Type;
 use crate::value::{Dict, Tuple, Value, name};
-use crate::{Error, PyResult, Vm};
+use crate::{Error, Halt, PyResult, Vm};
 
 impl Vm {
     pub(super) fn pop_slice(&mut self, count: usize) -> Value {
         let step = if count == 3 { self.pop() } else { Value::None };
         let [start, stop] = self.pop_array();
         self.new_record(Type::Slice, [start, stop, step])
+    }
+
+    pub(super) fn store_subscript(&mut self) -> PyResult<()> {
+        let [value, container, key] = self.pop_array();
+        self.set_item(&container, &key, value.clone())?;
+        self.settle()?;
+        // The old value's finaliser has removed the new one. Only an unspecialised store holds on to that until now.
+        if matches!(container, Value::Dict(_) | Value::List(_))
+            && key.is_leaf()
+            && !value.is_leaf()
+            && !value.is_surely_held_elsewhere()
+        {
+            return Err(self.halt(Halt::Hazard(Hazard::Specialisation)));
+        }
+        Ok(())
     }
 
     pub(super) fn build_set(&mut self, count: usize) -> PyResult {

@@ -162,10 +162,7 @@ impl Vm {
                 self.set_attr(&owner, &self.name(arg), value.clone()).and_then(|()| self.settle())
             }
             Opcode::DeleteAttr => self.with_one(|vm, owner| vm.set_attr(owner, &vm.name(arg), Value::Null)),
-            Opcode::StoreSubscr => {
-                let [value, container, key] = self.pop_array();
-                self.set_item(&container, &key, value.clone()).and_then(|()| self.settle())
-            }
+            Opcode::StoreSubscr => self.store_subscript(),
             Opcode::StoreSlice => {
                 let slice = self.pop_slice(2);
                 let [value, container] = self.pop_array();
