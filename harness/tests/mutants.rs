@@ -1,4 +1,4 @@
-//! What `make mutants` runs on each mutant of the engine: the corpus, then a short campaign.
+//! What `make mutants` runs on each mutant of the engine: the corpus, a scan, then a short campaign.
 
 use std::process::Command;
 
@@ -16,6 +16,9 @@ fn conforms(folder: &TempDir, line: &str) -> Value {
 fn the_corpus_and_a_short_campaign_find_nothing() {
     let folder = TempDir::new().unwrap();
     conforms(&folder, "check");
+    conforms(&folder, "generate --seed 1 --count 300 --out programs");
+    let scanned = conforms(&folder, "scan programs");
+    assert!(scanned["jump_verdicts"].as_u64().unwrap() > 10_000, "too few jumps are compared: {scanned}");
     // Each run resumes the one before, so a mutant that is caught early costs little.
     for cases in [1_000, 5_000, 20_000] {
         let summary = conforms(&folder, &format!("fuzz --seed 1 --cases {cases} --reduce-time 0 --out out"));
