@@ -57,7 +57,9 @@ struct Block {
 impl Case {
     /// Reads a case file. A file with no block is a case with an empty script.
     pub fn parse(file: &[u8]) -> Result<Case, CaseError> {
-        let lines: Vec<&[u8]> = file.split_inclusive(|&byte| byte == b'\n').collect();
+        // As in Python, a line ends at LF, at CRLF, or at a CR alone.
+        let lines: Vec<&[u8]> =
+            file.chunk_by(|&byte, &next| byte != b'\n' && (byte != b'\r' || next == b'\n')).collect();
         let Some(opening) = lines.iter().rposition(|line| line.trim_ascii_end() == OPENING.as_bytes()) else {
             return Ok(Case::new(Program::Source(file.to_vec()), Script::default()));
         };
@@ -81,7 +83,7 @@ impl Case {
         if !is_code && self.script.steps.is_empty() && self.marks == Marks::default() {
             return file;
         }
-        if file.last().is_some_and(|&byte| byte != b'\n') {
+        if file.last().is_some_and(|byte| !b"\r\n".contains(byte)) {
             file.push(b'\n');
         }
         let Marks { requires, expect, reference_bug } = self.marks.clone();
@@ -169,8 +171,11 @@ f()
 
     #[test]
     fn line_endings_do_not_change_the_script() {
-        let windows = FILE.trim_end().replace('\n', "\r\n");
-        assert_eq!(Case::parse(windows.as_bytes()).unwrap().script, Case::parse(FILE.as_bytes()).unwrap().script);
+        for ending in ["\r\n", "\r"] {
+            let saved = Case::parse(FILE.trim_end().replace('\n', ending).as_bytes()).unwrap();
+            assert_eq!(saved.script, Case::parse(FILE.as_bytes()).unwrap().script);
+            assert_eq!(Case::parse(&saved.to_bytes()), Ok(saved));
+        }
     }
 
     #[test]

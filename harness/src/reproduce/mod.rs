@@ -3,6 +3,7 @@
 //! Each is tried on both before it is handed over. What it expects is whatever the reference gives when it is run.
 
 mod python;
+mod seeds;
 pub mod suite;
 mod text;
 mod trial;

@@ -11,7 +11,7 @@ use framediff_reference::Reference;
 use super::text::Statements;
 use super::trial::Python;
 use super::unittest::{Test, render};
-use super::{Assertion, Watch};
+use super::{Assertion, Watch, seeds};
 use crate::compare::{Setup, compile};
 use crate::corpus::{self, CaseFile};
 use crate::generate::{Draft, Features, entropy};
@@ -103,7 +103,7 @@ pub fn build(reference: &Side, programs: u64, on_program: impl Fn()) -> Result<S
     let survey =
         Survey { compiler: subjects::embedded()?, engine: Side::Engine.start()?, trace: Trace::default(), catalogue };
     let mut builder = Builder { python, survey, uncovered, tests: Vec::new() };
-    proxy_operations().try_for_each(|case| builder.offer(&case))?;
+    seeds::cases().try_for_each(|case| builder.offer(&case))?;
     for number in 0..programs {
         // Another implementation may fairly do without these, or time them otherwise.
         let features = Features::ALL - Features::C_API - Features::BYTECODE - Features::FINALIZERS;
@@ -118,21 +118,4 @@ pub fn build(reference: &Side, programs: u64, on_program: impl Fn()) -> Result<S
     corpus::built_in().iter().flat_map(CaseFile::load).filter(portable).try_for_each(|case| builder.offer(&case))?;
     let uncovered = builder.uncovered.iter().map(|&index| builder.survey.catalogue[index].to_string()).collect();
     Ok(Suite { tests: builder.tests, uncovered })
-}
-
-/// Every operation of `f_locals`, on every kind of name, in every state of a generator's frame. Random programs take
-/// very long to come across them all.
-fn proxy_operations() -> impl Iterator<Item = Case> {
-    const SETUP: &str = "def outer(free):\n    def gen(local, cell):\n        yield lambda: (cell, free)\n    return gen(2, 3)\n\
-        running = outer(1)\nframe = running.gi_frame\n";
-    let states = ["", "next(running)\n", "list(running)\n", "list(running)\nframe.clear()\n"];
-    let operations = [
-        "result = frame.f_locals[NAME]",
-        "frame.f_locals[NAME] = 4\nresult = frame.f_locals[NAME]",
-        "del frame.f_locals[NAME]",
-    ];
-    let names = ["'local'", "'cell'", "'free'", "'extra'"];
-    let endings = states.into_iter().flat_map(move |state| operations.map(|operation| format!("{state}{operation}\n")));
-    let sources = endings.flat_map(move |ending| names.map(|name| format!("{SETUP}{}", ending.replace("NAME", name))));
-    sources.map(|source| Case::new(Program::Source(source.into()), Script::default()))
 }

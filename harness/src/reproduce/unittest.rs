@@ -19,6 +19,10 @@ const FIXTURE: &str = r#"class FrameTests(unittest.TestCase):
         filters = warnings.catch_warnings()
         filters.__enter__()
         self.addCleanup(filters.__exit__, None, None, None)
+        # One test's leftover generators must not be closed in view of the next one's tracer.
+        gc.disable()
+        self.addCleanup(gc.enable)
+        self.addCleanup(gc.collect)
 "#;
 
 /// One test method.
@@ -36,7 +40,7 @@ pub struct Test {
 /// A file with `tests`, which pass on `reference`.
 pub fn render(tests: &[Test], reference: &str) -> String {
     let mut imports: BTreeSet<_> =
-        ["io", "sys", "unittest", "warnings"].map(|module| format!("import {module}")).into();
+        ["gc", "io", "sys", "unittest", "warnings"].map(|module| format!("import {module}")).into();
     let mut methods = String::new();
     for Test { name, remarks, case, assertion } in tests {
         let Some(statements) = Statements::new(case, &assertion.watch, assertion.is_traced) else { continue };
