@@ -91,8 +91,8 @@ impl Container for FrameObject {
     fn empty(&self) {
         if let Home::Own(frame) = &mut *self.home.borrow_mut() {
             frame.clear();
-            // Whatever was written to the slots after `clear()`.
-            heap::release_backwards(&mut frame.values);
+            // CPython never releases what was written to the slots after `clear()`.
+            frame.values.iter_mut().map(std::mem::take).for_each(heap::leak);
         }
         heap::release(self.last_caller.take().into());
         self.release_attachments();

@@ -45,6 +45,8 @@ pub(crate) struct Frame {
     pub object: OnceCell<Rc<FrameObject>>,
     /// The owning generator, while the frame runs.
     pub generator: Option<Rc<Generator>>,
+    /// Whether no tracer was set when its `FOR_ITER` last resumed a generator.
+    pub resumed_loop_untraced: bool,
 }
 
 impl Frame {
@@ -90,6 +92,7 @@ impl Frame {
             exit: Exit::Native,
             object,
             generator: None,
+            resumed_loop_untraced: false,
         })
     }
 

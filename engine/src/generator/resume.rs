@@ -60,6 +60,9 @@ impl Vm {
     /// The same, once the frame has been admitted.
     #[inline(always)]
     pub(crate) fn enter_generator(&mut self, generator: Rc<Generator>, sent: Value, exit: Exit) {
+        if exit == Exit::ForIter {
+            self.frame_mut().resumed_loop_untraced = !self.tracing.is_tracing();
+        }
         self.handled.push(generator.handled.take());
         self.link(generator, exit);
         self.push(sent);

@@ -117,7 +117,8 @@ pub(super) fn run<const TRACED: bool>(
                 let slots = &mut stack.values[code.slot_names.len() - arg..code.slot_names.len()];
                 if let Value::Tuple(closure) = function().get(FunctionAttribute::Closure).base() {
                     for (slot, cell) in slots.iter_mut().zip(&closure[..arg]) {
-                        must_pause |= discard(replace(slot, cell.clone()));
+                        // After a jump back to here, CPython overwrites the cells without releasing them.
+                        heap::leak(replace(slot, cell.clone()));
                     }
                 }
             }

@@ -45,6 +45,8 @@ impl Vm {
         if let Some(found) = self.find_generic_attr(module, name)? {
             return Ok(Some(found));
         }
+        // To word the error, CPython asks the module's spec.
+        self.run_library_code("a missing attribute of a module")?;
         match (module.record().dict().get_str(name!("__getattr__")), module_name(module)) {
             (Some(fallback), _) => self.call(&fallback, &[name.clone().into()]).map(Some),
             (None, Some(module)) => raise!(self, AttributeError, "module '{module}' has no attribute '{name}'"),

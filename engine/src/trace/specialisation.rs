@@ -31,13 +31,22 @@ impl Vm {
         *entries = entries.saturating_add(1);
     }
 
-    /// Whether the end of the current loop's generator may give a tracer of the program's own an event.
-    pub(crate) fn program_would_see_specialised_loop(&self) -> bool {
-        let Some(frame) = self.frame().object.get().filter(|_| self.tracing.is_tracing()) else { return false };
-        !matches!(*frame.tracer.borrow(), Value::Null | Value::Host(_)) && self.may_loop_be_specialised()
+    /// Whether the end of the current loop's generator may give a tracer an event that no recorder can mask.
+    pub(crate) fn would_see_specialised_loop(&self) -> bool {
+        let frame = self.frame();
+        let Some(object) = frame.object.get().filter(|_| self.tracing.is_tracing()) else { return false };
+        match *object.tracer.borrow() {
+            Value::Null => false,
+            Value::Host(_) if !frame.code.ops[frame.at].is_line_point => false,
+            _ => self.may_loop_be_specialised(),
+        }
     }
 
     pub(crate) fn may_loop_be_specialised(&self) -> bool {
+        let frame = self.frame();
+        if frame.code.ops[frame.at].is_line_point {
+            return frame.resumed_loop_untraced;
+        }
         self.tracing.loop_entries.get(&self.current_loop()).is_some_and(|&entries| entries > 1)
     }
 }

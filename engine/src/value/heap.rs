@@ -33,6 +33,7 @@ pub(crate) trait Container {
 thread_local! {
     static HAS_PENDING: Cell<bool> = const { Cell::new(false) };
     static DROP_DEPTH: Cell<u32> = const { Cell::new(0) };
+    static LEAKED: RefCell<Vec<Value>> = const { RefCell::new(Vec::new()) };
     static PENDING: RefCell<Vec<Pending>> = const { RefCell::new(Vec::new()) };
     static TRACKED: RefCell<Vec<Weak<dyn Container>>> = const { RefCell::new(Vec::new()) };
 }
@@ -129,11 +130,22 @@ pub(crate) fn discard_pending() {
     }
 }
 
+/// Keeps a value alive until its run ends, as CPython does with a reference that it loses.
+#[inline(always)]
+pub(crate) fn leak(value: Value) {
+    if value.is_inline() { std::mem::forget(value) } else { LEAKED.with_borrow_mut(|leaked| leaked.push(value)) }
+}
+
 /// Breaks every cycle, without running a finaliser.
 pub(crate) fn empty_all() {
-    discard_pending();
-    while let Some(entry) = TRACKED.with_borrow_mut(Vec::pop) {
-        entry.upgrade().inspect(|container| container.empty());
+    loop {
         discard_pending();
+        if let Some(entry) = TRACKED.with_borrow_mut(Vec::pop) {
+            entry.upgrade().inspect(|container| container.empty());
+        } else if let Some(value) = LEAKED.with_borrow_mut(Vec::pop) {
+            release(value);
+        } else {
+            return;
+        }
     }
 }
