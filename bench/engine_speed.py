@@ -1,4 +1,4 @@
-"""Times each program in programs/ on the engine, untraced, and on CPython, and prints how many times faster the engine is.
+"""Times each program in programs/ on the untraced engine and on CPython, and prints the engine's speed as a ratio.
 
 Usage: python3.14 engine_speed.py FRAMEDIFF
 

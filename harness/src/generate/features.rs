@@ -99,14 +99,6 @@ impl Features {
     /// Everything, as for the engine.
     pub const ALL: Features = Features::all();
 
-    /// These features without the syntax that Python 3.`minor` lacks.
-    pub fn for_minor_version(self, minor: u32) -> Features {
-        [(10, Self::MATCH), (11, Self::GROUPS), (12, Self::TYPE_PARAMETERS), (14, Self::TEMPLATES)]
-            .into_iter()
-            .filter(|&(since, _)| minor < since)
-            .fold(self, |kept, (_, syntax)| kept - syntax)
-    }
-
     /// A random part of these features. A few features at a time meet far more often than all at once.
     pub(super) fn mix(self, dice: &mut Dice) -> Features {
         SHARES.iter().fold(self, |kept, &(feature, share)| if dice.chance(share) { kept } else { kept - feature })

@@ -59,7 +59,8 @@ fn programs_for_3_9_use_no_later_syntax() {
             py.import("ast").unwrap().call_method("parse", (draft.source(),), Some(&version)).is_ok()
         })
     };
-    assert!(drafts(400, Features::ALL.for_minor_version(9)).all(parses));
+    let later_syntax = Features::MATCH | Features::GROUPS | Features::TYPE_PARAMETERS | Features::TEMPLATES;
+    assert!(drafts(400, Features::ALL - later_syntax).all(parses));
     assert!(!drafts(400, Features::ALL).all(parses));
 }
 

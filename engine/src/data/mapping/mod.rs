@@ -153,6 +153,10 @@ impl Vm {
         self.spend(end)?;
         for (hash, key, value) in entries(source) {
             if needs_no_comparison {
+                // CPython copies the table whole only if it is not much larger than it needs to be.
+                if !is_plain(&key) && !dict.positions_with_hash(hash).is_empty() {
+                    return unsupported!(self, "copying colliding dict keys, which CPython may or may not compare");
+                }
                 dict.push(hash, key, value);
             } else {
                 self.dict_insert(dict, hash, key, value)?;
