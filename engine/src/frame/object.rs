@@ -101,6 +101,11 @@ impl Container for FrameObject {
 
 impl Drop for FrameObject {
     fn drop(&mut self) {
+        // Unlike a frame that returns, one that a frame object owns lets go of these before its slots.
+        if let Home::Own(frame) = self.home.get_mut() {
+            heap::release(frame.function.take().into());
+            heap::release(std::mem::take(&mut frame.namespace));
+        }
         self.empty();
     }
 }

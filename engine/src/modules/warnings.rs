@@ -221,8 +221,10 @@ impl Vm {
             if globals.get_str(name!("__warningregistry__")).is_none() {
                 globals.set_str(name!("__warningregistry__"), registry.into());
             }
+            // Unlike `f_lineno`, this shows a negative line as it is.
+            let line = frame.code.object().line_at(frame.offset()).unwrap_or(-1);
             let filename = Str::intern(&frame.code.object().filename);
-            Source { filename, line: frame.line().unwrap_or(-1), registry: Some(Rc::as_ptr(globals).addr()) }
+            Source { filename, line, registry: Some(Rc::as_ptr(globals).addr()) }
         })
     }
 

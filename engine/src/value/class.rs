@@ -64,6 +64,11 @@ impl Class {
         self.mro.borrow()
     }
 
+    /// Whether CPython makes the class by calling `type`, as a `class` statement does.
+    pub(crate) fn is_made_by_type(&self) -> bool {
+        !self.is_builtin || self.builtin == Type::ExceptionGroup || self.builtin.is_written_in_python()
+    }
+
     /// Whether this is exactly the builtin type.
     #[inline]
     pub fn is(&self, builtin: Type) -> bool {

@@ -86,8 +86,8 @@ impl Vm {
                 native.next(self)
             }
             (Some(method), _) => self.call_unbound(&method, iterator, &[]).map(Some),
-            // Every class that a program makes has the slot, with a stub in it.
-            (None, _) if !self.class_of(iterator).is_builtin => {
+            // Every class that `type` makes has the slot, with a stub in it.
+            (None, _) if self.class_of(iterator).is_made_by_type() => {
                 raise!(self, TypeError, "'{}' object is not iterable", self.type_name(iterator))
             }
             (None, _) => raise!(self, TypeError, "'{}' object is not an iterator", self.type_name(iterator)),

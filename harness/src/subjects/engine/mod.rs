@@ -124,7 +124,9 @@ impl Recording {
     fn finish(&self, vm: &mut Vm, result: PyResult) -> Result<(), Halt> {
         vm.set_trace(Value::None);
         vm.set_profile(Value::None);
-        let ending = vm.settle().and_then(|()| result.err().map(engine::Error::into_exception).transpose());
+        // What hand-made module code returns may have a finaliser.
+        let error = result.err();
+        let ending = vm.settle().and_then(|()| error.map(engine::Error::into_exception).transpose());
         let exception = ending.map_err(|_| self.halt.take().unwrap_or_else(|| halt_of(vm)))?.map(Value::from);
         self.player.end(&EngineHost { vm, tracer: &Value::None, recording: self }, exception.as_ref())?;
         self.unrecordable.get().map_or(Ok(()), |what| Err(Halt::Unsupported(what.into())))
