@@ -221,8 +221,10 @@ impl Vm {
             if globals.get_str(name!("__warningregistry__")).is_none() {
                 globals.set_str(name!("__warningregistry__"), registry.into());
             }
-            // Unlike `f_lineno`, this shows a negative line as it is.
-            let line = frame.code.object().line_at(frame.offset()).unwrap_or(-1);
+            // Unlike `f_lineno`, this shows a negative line as it is, until tracing gives the code a table without it.
+            let untraced_line =
+                || frame.code.object().line_at(frame.offset()).filter(|_| !self.was_traced(&frame.code));
+            let line = frame.line().or_else(untraced_line).unwrap_or(-1);
             let filename = Str::intern(&frame.code.object().filename);
             Source { filename, line, registry: Some(Rc::as_ptr(globals).addr()) }
         })

@@ -58,7 +58,7 @@ impl Vm {
 
     fn hooks_changed(&mut self) {
         self.tracing.refresh();
-        if self.tracing.has_both_hooks() {
+        if !self.tracing.tracer.is_null() {
             self.frames.iter().for_each(|frame| self.instrument(&frame.code));
         }
     }

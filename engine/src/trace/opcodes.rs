@@ -4,10 +4,12 @@ use super::Event;
 use crate::frame::FrameObject;
 use crate::{Code, PyResult, Vm};
 
-/// What one run has done to a code object's opcode events.
+/// What one run's hooks have done to a code object.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Arming {
     run_number: u64,
+    /// Whether the code has been instrumented for a tracer.
+    was_traced: bool,
     is_armed: bool,
     /// Whether the code has been armed while both a tracer and a profiler were set. CPython then makes a table of
     /// which hook wants which instruction.
@@ -47,10 +49,16 @@ impl Vm {
 
     /// CPython instruments the running frames' code when a hook is set, and other code when it next starts.
     pub(super) fn instrument(&self, code: &Code) {
-        let arming = self.arming(code);
+        let mut arming = self.arming(code);
+        arming.was_traced |= !self.tracing.tracer.is_null();
+        code.arming.set(arming);
         if self.tracing.has_both_hooks() && arming.is_armed && !arming.has_hook_table {
             code.arming.set(Arming { has_hook_table: true, is_silenced: true, ..arming });
         }
+    }
+
+    pub(crate) fn was_traced(&self, code: &Code) -> bool {
+        self.arming(code).was_traced
     }
 
     /// A frame that wants no opcode events disarms its code.
