@@ -11,7 +11,7 @@ use crate::code::{Hazard, function_attribute};
 use crate::error::{raise, unsupported};
 use crate::frame::{Exit, Frame};
 use crate::types::Type;
-use crate::value::{Args, Class, Dict, Function, FunctionAttribute, Instance, Keyword, Str, Value, heap, name};
+use crate::value::{Args, Class, Dict, Function, FunctionAttribute, Instance, Keyword, Str, Tuple, Value, heap, name};
 use crate::{Halt, PyResult, Vm};
 
 /// Calls with up to this many arguments allocate nothing.
@@ -104,8 +104,13 @@ impl Vm {
     }
 
     fn name_keywords(&mut self, pairs: impl Iterator<Item = (Value, Value)>) -> PyResult<Vec<Keyword>> {
-        let named = pairs.map(|(name, value)| Some((name.as_str()?.clone(), value))).collect::<Option<_>>();
-        named.ok_or_else(|| self.error(Type::TypeError, "keywords must be strings"))
+        let name_one = |(name, value)| match name {
+            Value::Str(name) => Ok((name, value)),
+            // CPython would ask its `__eq__`.
+            _ if name.as_str().is_some() => unsupported!(self, "a keyword of a subclass of str"),
+            _ => raise!(self, TypeError, "keywords must be strings"),
+        };
+        pairs.map(name_one).collect()
     }
 
     /// Anything but a Python function borrows its arguments, which die after the call.
@@ -321,13 +326,14 @@ impl Vm {
     }
 
     pub(super) fn load_super_attr(&mut self, arg: usize) -> PyResult<()> {
-        let [global_super, arguments @ ..] = self.pop_array::<3>();
+        let operands = Tuple::new(self.pop_array::<3>());
+        let (global_super, arguments) = (&operands[0], &operands[1..]);
         // The generic instruction takes `None` for no object at all, and the specialised one for a wrong object.
         if arguments[1].is_none() && matches!(&global_super, Value::Class(class) if class.is(Type::Super)) {
             return Err(self.halt(Halt::Hazard(Hazard::Specialisation)));
         }
         let has_arguments = arg & 2 != 0;
-        let proxy = self.call(&global_super, if has_arguments { &arguments } else { &[] })?;
+        let proxy = self.call(global_super, if has_arguments { arguments } else { &[] })?;
         let value = self.get_attr(&proxy, &self.name(arg >> 2))?;
         self.push(value);
         self.frame_mut().top += arg & 1;
@@ -346,7 +352,8 @@ impl Vm {
             }
             None => {
                 let other_protocol = &names[(which ^ 2) & 2..][..2];
-                return self.not_a_context_manager(&manager, names[which], other_protocol);
+                let refusal = self.not_a_context_manager(&manager, names[which], other_protocol);
+                return self.restore_on_error(refusal, [manager]);
             }
         }
         Ok(())

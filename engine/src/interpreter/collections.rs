@@ -49,7 +49,7 @@ impl Vm {
 
     pub(super) fn build_string(&mut self, count: usize) -> PyResult {
         let mut text = String::new();
-        for (position, part) in self.frame_mut().pop_many(count).iter().enumerate() {
+        for (position, part) in Tuple::new(self.frame_mut().pop_many(count)).iter().enumerate() {
             let Some(part) = part.as_str() else {
                 let found = self.type_name(part);
                 return raise!(self, TypeError, "sequence item {position}: expected str instance, {found} found");

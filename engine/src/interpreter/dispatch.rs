@@ -114,7 +114,11 @@ impl Vm {
             Opcode::LoadDeref => self.load_deref(arg)?,
             Opcode::LoadName => self.load_name(arg)?,
             Opcode::LoadLocals => self.namespace("no locals found")?,
-            Opcode::LoadFromDictOrDeref => self.with_one(|vm, namespace| vm.load_from_dict_or_deref(namespace, arg))?,
+            Opcode::LoadFromDictOrDeref => {
+                let namespace = self.pop();
+                let value = self.load_from_dict_or_deref(&namespace, arg);
+                self.restore_on_error(value, [namespace])?
+            }
             Opcode::LoadFromDictOrGlobals => self.with_one(|vm, namespace| vm.load_through(namespace, arg))?,
             Opcode::LoadBuildClass => self.load_build_class()?,
             Opcode::LoadCommonConstant => self.common_constant(arg)?,
@@ -190,7 +194,11 @@ impl Vm {
                 self.restore_handled(previous)
             }
             Opcode::CheckEgMatch => self.check_eg_match(),
-            Opcode::ExitInitCheck => self.with_one(Self::check_init_result),
+            Opcode::ExitInitCheck => {
+                let result = self.pop();
+                let outcome = self.check_init_result(&result);
+                self.restore_on_error(outcome, [result])
+            }
 
             Opcode::Reserved => unsupported!(self, "constants with a lone surrogate"),
             opcode => unsupported!(self, "running {}", opcode.name()),

@@ -36,6 +36,9 @@ pub(super) fn construct(vm: &mut Vm, args: Args<'_>) -> PyResult {
     if !matches!(metaclass.lookup(name!("mro")), Some(Value::Native(_))) {
         return unsupported!(vm, "a metaclass that overrides mro()");
     }
+    if namespace.entries().any(|(key, _)| key.as_instance().is_some()) {
+        return unsupported!(vm, "a class namespace with a key that may define __eq__");
+    }
     let bases = check_bases(vm, written_bases)?;
     let class = vm.new_class(metaclass, name, bases, namespace.copy())?;
     if class.dict.entries().any(|(name, _)| name.as_str().is_none()) {

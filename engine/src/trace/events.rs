@@ -9,11 +9,6 @@ use crate::types::Type;
 use crate::value::{Args, Instance, NativeKind, Value};
 use crate::{Error, Halt, PyResult, Vm};
 
-/// The exception that goes on unwinding: the hook's, if it raised one.
-fn surviving(exception: Rc<Instance>, outcome: PyResult<()>) -> PyResult<Rc<Instance>> {
-    outcome.map_or_else(Error::into_exception, |()| Ok(exception))
-}
-
 impl Vm {
     /// Runs hooks that may jump. If they did, the frame goes on from the target and this gives `true`.
     fn follow_jump(&mut self, tell: impl FnOnce(&mut Self) -> PyResult<()>) -> PyResult<bool> {
@@ -97,17 +92,27 @@ impl Vm {
         self.after_hook(outcome, source)
     }
 
+    /// The exception that goes on unwinding: the hook's, if it raised one. The one that it replaces dies here.
+    fn surviving(&mut self, exception: Rc<Instance>, outcome: PyResult<()>) -> PyResult<Rc<Instance>> {
+        let Err(error) = outcome else { return Ok(exception) };
+        let replacement = error.into_exception()?;
+        drop(exception);
+        self.settle().map(|()| replacement)
+    }
+
     pub(crate) fn trace_throw(&mut self, exception: Rc<Instance>) -> PyResult<Rc<Instance>> {
-        surviving(exception, self.tell_both(Event::Throw, Value::None))
+        let outcome = self.tell_both(Event::Throw, Value::None);
+        self.surviving(exception, outcome)
     }
 
     pub(crate) fn trace_raise(&mut self, exception: Rc<Instance>) -> PyResult<Rc<Instance>> {
         let outcome = self.tell_tracer(Event::Raise, || Value::tuple(exception.triple()));
-        surviving(exception, outcome)
+        self.surviving(exception, outcome)
     }
 
     pub(crate) fn trace_unwind(&mut self, exception: Rc<Instance>) -> PyResult<Rc<Instance>> {
-        surviving(exception, self.tell_both(Event::Unwind, Value::None))
+        let outcome = self.tell_both(Event::Unwind, Value::None);
+        self.surviving(exception, outcome)
     }
 
     /// The end of a `yield from` or an `await`. The value is taken as the arguments of a `raise`, tuples too.
