@@ -21,6 +21,10 @@ impl Vm {
             match work {
                 Pending::Release(value) => drop(value),
                 Pending::Finalize(value) => self.finalize(&value)?,
+                Pending::CheckKey(key) if self.has_own_equality(&key) => {
+                    return unsupported!(self, "looking up a name among keys that may claim to equal it");
+                }
+                Pending::CheckKey(_) => {}
             }
             heap::take_pending(&mut stack);
         }

@@ -320,6 +320,18 @@ impl Vm {
         Ok(())
     }
 
+    pub(super) fn store_attr(&mut self, arg: usize) -> PyResult<()> {
+        let [value, owner] = self.pop_array();
+        self.set_attr(&owner, &self.name(arg), value.clone())?;
+        let is_finalizing = heap::has_pending() && owner.as_instance().is_some();
+        self.settle()?;
+        // Only an unspecialised store holds on to its operands while the old value is finalised.
+        if is_finalizing && (value.is_last_owner() || owner.is_last_owner()) {
+            return Err(self.halt(Halt::Hazard(Hazard::Specialisation)));
+        }
+        Ok(())
+    }
+
     fn push_callable(&mut self, callable: Value, receiver: Value) {
         self.push(callable);
         self.push(receiver);

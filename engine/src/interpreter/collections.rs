@@ -22,11 +22,7 @@ impl Vm {
         self.set_item(&container, &key, value.clone())?;
         self.settle()?;
         // The old value's finaliser has removed the new one. Only an unspecialised store holds on to that until now.
-        if matches!(container, Value::Dict(_) | Value::List(_))
-            && key.is_leaf()
-            && !value.is_leaf()
-            && !value.is_surely_held_elsewhere()
-        {
+        if matches!(container, Value::Dict(_) | Value::List(_)) && key.is_leaf() && value.is_last_owner() {
             return Err(self.halt(Halt::Hazard(Hazard::Specialisation)));
         }
         Ok(())

@@ -47,7 +47,7 @@ impl Vm {
 
     /// The generator that the current `FOR_ITER` resumed has returned.
     pub(super) fn end_generator_loop(&mut self, returned: Value) -> PyResult<()> {
-        if self.would_see_specialised_loop() {
+        if self.would_see_specialised_loop(&returned) {
             return Err(self.halt(Halt::Hazard(Hazard::Specialisation)));
         }
         let stop = (!returned.is_none()).then(|| self.stop_iteration(returned));

@@ -161,10 +161,7 @@ impl Vm {
 
             Opcode::LoadSuperAttr => self.load_super_attr(arg),
             Opcode::LoadSpecial => self.load_special(arg),
-            Opcode::StoreAttr => {
-                let [value, owner] = self.pop_array();
-                self.set_attr(&owner, &self.name(arg), value.clone()).and_then(|()| self.settle())
-            }
+            Opcode::StoreAttr => self.store_attr(arg),
             Opcode::DeleteAttr => self.with_one(|vm, owner| vm.set_attr(owner, &vm.name(arg), Value::Null)),
             Opcode::StoreSubscr => self.store_subscript(),
             Opcode::StoreSlice => {

@@ -83,7 +83,8 @@ pub(super) fn method(owner: &Value, name: &Name) -> Option<Value> {
 pub(super) fn store_attribute(stack: &mut [Value], name: &Name) -> bool {
     let [.., value, owner] = stack else { return false };
     let Some(instance) = plain_instance(owner) else { return false };
-    let is_plain = instance.class().has_instance_dict && !name.is_defined_by(&instance.class());
+    let may_finalize = || own_attribute(instance, name).is_some_and(|old| !old.is_leaf());
+    let is_plain = instance.class().has_instance_dict && !name.is_defined_by(&instance.class()) && !may_finalize();
     if is_plain {
         instance.set_own(&name.text, take(value));
     }

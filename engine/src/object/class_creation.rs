@@ -36,8 +36,8 @@ pub(super) fn construct(vm: &mut Vm, args: Args<'_>) -> PyResult {
     if !matches!(metaclass.lookup(name!("mro")), Some(Value::Native(_))) {
         return unsupported!(vm, "a metaclass that overrides mro()");
     }
-    if namespace.entries().any(|(key, _)| key.as_instance().is_some()) {
-        return unsupported!(vm, "a class namespace with a key that may define __eq__");
+    if (0..namespace.end()).any(|position| may_be_compared(vm, namespace, position)) {
+        return unsupported!(vm, "a class namespace with a key that may claim to equal a name or another key");
     }
     let bases = check_bases(vm, written_bases)?;
     let class = vm.new_class(metaclass, name, bases, namespace.copy())?;
@@ -46,6 +46,13 @@ pub(super) fn construct(vm: &mut Vm, args: Args<'_>) -> PyResult {
     }
     announce(vm, &class, args)?;
     Ok(class.into())
+}
+
+/// Whether CPython may call the `__eq__` of a key as it copies a namespace and looks for special names in it.
+fn may_be_compared(vm: &Vm, namespace: &Dict, position: usize) -> bool {
+    let hash = namespace.hash_at(position);
+    namespace.key_at(position).is_some_and(|key| !key.is_leaf() && vm.has_own_equality(&key))
+        && (Str::is_hash_of_a_name(hash) || namespace.positions_with_hash(hash).len() > 1)
 }
 
 fn check_arguments<'a>(vm: &mut Vm, args: &'a [Value]) -> PyResult<(Rc<Str>, &'a [Value], &'a Dict)> {

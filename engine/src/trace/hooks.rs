@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::Event;
 use crate::code::Hazard;
+use crate::error::raise;
 use crate::frame::{FrameObject, Home};
 use crate::value::{Str, Value, heap, name};
 use crate::{Error, Halt, PyResult, Vm};
@@ -99,7 +100,7 @@ impl Vm {
         if !self.tracing.is_tracing() {
             return Ok(());
         }
-        let frame = self.frame_object_at(self.frames.len() - 1);
+        let frame = self.frame_to_report("trace")?;
         match event {
             Event::Line if !frame.traces_lines.get() => return Ok(()),
             Event::Line | Event::Opcode => {}
@@ -128,11 +129,20 @@ impl Vm {
         if !self.tracing.is_profiling() {
             return Ok(());
         }
-        let frame = self.frame_object_at(self.frames.len() - 1);
+        let frame = self.frame_to_report("profile")?;
         self.during(event, |vm| {
             let outcome = vm.call_hook(vm.tracing.profiler.clone(), &frame, event, arg.clone());
             outcome.map(drop).inspect_err(|_| vm.set_profile(Value::None))
         })
+    }
+
+    /// The frame that a hook is given. One that a jump has put back in its prologue is passed over for its caller.
+    #[inline]
+    fn frame_to_report(&mut self, hook: &str) -> PyResult<Rc<FrameObject>> {
+        match self.complete_frame_object(self.frames.len()) {
+            Some(frame) => Ok(frame),
+            None => raise!(self, SystemError, "Missing frame when calling {hook} function."),
+        }
     }
 
     fn call_hook(&mut self, hook: Value, frame: &Rc<FrameObject>, event: Event, arg: Value) -> PyResult {

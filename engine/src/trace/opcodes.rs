@@ -57,6 +57,10 @@ impl Vm {
         }
     }
 
+    pub(super) fn is_armed(&self, code: &Code) -> bool {
+        self.arming(code).is_armed
+    }
+
     pub(crate) fn was_traced(&self, code: &Code) -> bool {
         self.arming(code).was_traced
     }

@@ -31,11 +31,15 @@ impl Vm {
         *entries = entries.saturating_add(1);
     }
 
-    /// Whether the end of the current loop's generator may give a tracer an event that no recorder can mask.
-    pub(crate) fn would_see_specialised_loop(&self) -> bool {
+    /// Whether the end of the current loop's generator may cause an event that no recorder can mask: one that a tracer is
+    /// given, or one that arms opcode events where cold code, which reports only a `returned` value, would not.
+    pub(crate) fn would_see_specialised_loop(&self, returned: &Value) -> bool {
         let frame = self.frame();
         let Some(object) = frame.object.get().filter(|_| self.tracing.is_tracing()) else { return false };
         match *object.tracer.borrow() {
+            _ if returned.is_none() && object.traces_opcodes.get() && !self.is_armed(&frame.code) => {
+                self.may_loop_be_specialised()
+            }
             Value::Null => false,
             Value::Host(_) if !frame.code.ops[frame.at].is_line_point => false,
             _ => self.may_loop_be_specialised(),

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use hashbrown::HashTable;
 use smallvec::SmallVec;
 
-use super::heap::{self, Container};
+use super::heap::{self, Container, Pending};
 use super::{Str, Value, lookup_cache};
 
 /// Up to this many entries, a scan beats a hash table.
@@ -43,6 +43,16 @@ fn spread(hash: i64) -> u64 {
     (hash as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
+/// A lookup by name has met a key that has its hash and is no exact `str`. CPython would ask the key's `__eq__`, which
+/// cannot run here, so the interpreter is left to check that it has none.
+#[cold]
+fn is_named_by_object(key: &Value, name: &Str) -> bool {
+    if !key.is_leaf() {
+        heap::defer(Pending::CheckKey(key.clone()));
+    }
+    key.as_str().is_some_and(|key| **key == *name)
+}
+
 impl Table {
     #[inline(always)]
     fn find(&self, hash: i64, mut matches: impl FnMut(usize, &Value) -> bool) -> Option<usize> {
@@ -60,7 +70,10 @@ impl Table {
 
     #[inline(always)]
     fn find_str(&self, name: &Str) -> Option<usize> {
-        self.find(name.hash(), |_, key| key.as_str().is_some_and(|key| **key == *name))
+        self.find(name.hash(), |_, key| match key {
+            Value::Str(key) => **key == *name,
+            _ => is_named_by_object(key, name),
+        })
     }
 
     #[cold]

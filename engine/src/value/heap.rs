@@ -16,12 +16,14 @@ use super::Value;
 const MAX_DROP_DEPTH: u32 = 50;
 const FEWEST_TRACKED_BEFORE_SWEEP: usize = 32;
 
-/// Work that a dying object left for the interpreter.
+/// Work that was left for the interpreter, mostly by a dying object.
 pub(crate) enum Pending {
     /// Drop this reference.
     Release(Value),
     /// Run this object's finaliser, then drop it.
     Finalize(Value),
+    /// Halt if this dict key, which a lookup by name has met, has an `__eq__` of its own.
+    CheckKey(Value),
 }
 
 /// An object that can close a reference cycle.

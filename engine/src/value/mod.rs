@@ -206,6 +206,11 @@ impl Value {
         }
     }
 
+    /// Whether dropping this reference would release other values.
+    pub(crate) fn is_last_owner(&self) -> bool {
+        !self.is_leaf() && !self.is_surely_held_elsewhere()
+    }
+
     /// Whether both are one object. Inline numbers have no identity, and count as one when their bits are equal.
     pub fn is(&self, other: &Self) -> bool {
         match (self, other) {

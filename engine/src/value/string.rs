@@ -58,6 +58,11 @@ impl Str {
         })
     }
 
+    /// Whether any name in the builtin namespaces or in loaded code has this hash.
+    pub(crate) fn is_hash_of_a_name(hash: i64) -> bool {
+        INTERNED.with_borrow(|table| table.find(hash as u64, |known| known.hash() == hash).is_some())
+    }
+
     /// The length that Python reports.
     pub fn char_count(&self) -> usize {
         self.char_count

@@ -40,6 +40,11 @@ impl Vm {
         self.class_of(value).lookup(name).is_some_and(|method| native_owner(&method) == Some(owner))
     }
 
+    /// Whether comparing the value for equality runs the program's code.
+    pub(crate) fn has_own_equality(&self, value: &Value) -> bool {
+        self.class_of(value).lookup(name!("__eq__")).is_some_and(|method| !method.is_inline() || method.is_none())
+    }
+
     /// The name of the value's type with its module, as CPython's newer messages give it.
     pub(super) fn qualified_type_name(&self, value: &Value) -> String {
         let class = self.class_of(value);
