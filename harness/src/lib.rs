@@ -19,6 +19,7 @@ pub mod report;
 pub mod reproduce;
 pub mod scan;
 pub mod subjects;
+mod syntax;
 pub mod worker;
 
 pub use error::{Error, Result};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::edit::{self, Edit};
-use super::syntax::{Kind, Node, Syntax, Token};
+use crate::syntax::{Kind, Node, Syntax, Token};
 
 pub(super) fn edits(syntax: &Syntax) -> Vec<Edit> {
     let mut edits = Vec::new();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::edit::{self, Edit};
-use super::syntax::{Syntax, Token};
+use crate::syntax::{Syntax, Token};
 
 pub(super) fn edits(syntax: &Syntax) -> Vec<Edit> {
     let source = syntax.source;

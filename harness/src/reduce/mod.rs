@@ -9,7 +9,6 @@ mod layout;
 mod listing;
 mod statements;
 mod steps;
-mod syntax;
 #[cfg(test)]
 mod tests;
 
@@ -21,8 +20,8 @@ use foldhash::fast::FixedState;
 use framediff_protocol::{Case, Program};
 
 use crate::listing::Listing;
+use crate::syntax::{self, Syntax};
 use edit::Edit;
-use syntax::Syntax;
 
 /// Proposes edits to a program that parses.
 type Pass = fn(&Syntax) -> Vec<Edit>;

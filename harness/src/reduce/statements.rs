@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::edit::{self, Edit};
-use super::syntax::{Kind, Node, Syntax};
+use crate::syntax::{Kind, Node, Syntax};
 
 pub(super) fn edits(syntax: &Syntax) -> Vec<Edit> {
     let mut pass = Pass { source: syntax.source, lines: edit::lines(syntax.source), edits: Vec::new() };

@@ -2,8 +2,9 @@
 
 use framediff_protocol::{Action, Case, EventKind, Program, Script, Step, Target, Trigger};
 
-use super::{reduce, syntax};
+use super::reduce;
 use crate::generate::{Draft, Features, entropy};
+use crate::syntax;
 
 fn source(text: impl Into<Vec<u8>>) -> Case {
     Case::new(Program::Source(text.into()), Script::default())

@@ -11,13 +11,29 @@ use ruff_text_size::Ranged;
 /// Deeper nodes are left out, which bounds the recursion of every pass. They surface as the tree shrinks.
 const MAX_DEPTH: usize = 150;
 
-pub(super) struct Syntax<'a> {
+pub(crate) struct Syntax<'a> {
     pub source: &'a [u8],
     pub root: Node,
     pub tokens: Vec<(Token, Range<usize>)>,
+    /// Outer ones first.
+    pub constructs: Vec<(Construct, Range<usize>)>,
 }
 
-pub(super) struct Node {
+/// A part of a program that keeps something on the value stack while it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Construct {
+    /// A list, set or dict comprehension.
+    Comprehension,
+    /// Any other expression.
+    Expression,
+    Handler,
+    Finally,
+    With,
+    Loop,
+    Match,
+}
+
+pub(crate) struct Node {
     pub kind: Kind,
     pub range: Range<usize>,
     /// In source order.
@@ -25,7 +41,7 @@ pub(super) struct Node {
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     /// The statements of a module or of one clause.
     Suite,
     Statement,
@@ -39,7 +55,7 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Token {
+pub(crate) enum Token {
     Name,
     String,
     Comment,
@@ -57,17 +73,17 @@ fn text_of(source: &[u8]) -> Cow<'_, str> {
 }
 
 /// Whether `source` parses. CPython may still refuse it.
-pub(super) fn is_valid(source: &[u8]) -> bool {
+pub(crate) fn is_valid(source: &[u8]) -> bool {
     ruff_python_parser::parse_module(&text_of(source)).is_ok()
 }
 
 impl<'a> Syntax<'a> {
     pub fn parse(source: &'a [u8]) -> Option<Self> {
         let parsed = ruff_python_parser::parse_module(&text_of(source)).ok()?;
-        let mut builder = TreeBuilder { open: vec![Node::new(Kind::Part, 0..source.len())] };
+        let mut builder = TreeBuilder { open: vec![Node::new(Kind::Part, 0..source.len())], constructs: Vec::new() };
         builder.visit_body(parsed.suite());
         let tokens = parsed.tokens().iter().map(|token| (token_of(token.kind()), token.range().into())).collect();
-        Some(Syntax { source, root: builder.open.pop()?, tokens })
+        Some(Syntax { source, root: builder.open.pop()?, tokens, constructs: builder.constructs })
     }
 
     /// Every node, parents first.
@@ -119,6 +135,25 @@ fn token_of(kind: TokenKind) -> Token {
 
 struct TreeBuilder {
     open: Vec<Node>,
+    constructs: Vec<(Construct, Range<usize>)>,
+}
+
+fn construct_of(node: AnyNodeRef) -> Option<(Construct, Range<usize>)> {
+    let construct = match node {
+        AnyNodeRef::ExprListComp(_) | AnyNodeRef::ExprSetComp(_) | AnyNodeRef::ExprDictComp(_) => {
+            Construct::Comprehension
+        }
+        AnyNodeRef::ExceptHandlerExceptHandler(_) => Construct::Handler,
+        AnyNodeRef::StmtWith(_) => Construct::With,
+        AnyNodeRef::StmtFor(_) => Construct::Loop,
+        AnyNodeRef::StmtMatch(_) => Construct::Match,
+        AnyNodeRef::StmtTry(statement) => {
+            return Some((Construct::Finally, statement.finalbody.first()?.start().into()..statement.end().into()));
+        }
+        _ if node.is_expression() => Construct::Expression,
+        _ => return None,
+    };
+    Some((construct, node.range().into()))
 }
 
 impl TreeBuilder {
@@ -143,6 +178,7 @@ impl<'a> SourceOrderVisitor<'a> for TreeBuilder {
             _ if node.is_expression() => Kind::Expression,
             _ => Kind::Part,
         };
+        self.constructs.extend(construct_of(node));
         self.open.push(Node::new(kind, node.range().into()));
         if self.open.len() < MAX_DEPTH { TraversalSignal::Traverse } else { TraversalSignal::Skip }
     }
