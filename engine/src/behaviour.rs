@@ -131,6 +131,24 @@ impl Behaviour {
             .map(Behaviour)
     }
 
+    /// Where it stands when the catalogue is drawn as tables: the table's name, the row and the column.
+    pub fn place(self) -> (&'static str, String, &'static str) {
+        let of_event = |event: Event, column| ("Trace events", EVENTS[event as usize].1.to_owned(), column);
+        let of_state = |row, state: FrameState| {
+            ("Frames, by state", row, STATES[state as usize].1.rsplit(' ').next().unwrap_or_default())
+        };
+        match self.0 {
+            Kind::Event(event) => of_event(event, "fires"),
+            Kind::HookRaises(event) => of_event(event, "hook raises"),
+            Kind::JumpTried(event) => of_event(event, "jump tried"),
+            Kind::JumpAccepted(_) | Kind::JumpRefused(_) => ("Jumps", self.to_string(), "made"),
+            Kind::Locals(access, storage, state) => {
+                of_state(format!("{} of {}", ACCESSES[access as usize].1, STORAGES[storage as usize].1), state)
+            }
+            Kind::Clear(state) => of_state("clear()".into(), state),
+        }
+    }
+
     /// Every touch of this behaviour lies in this range.
     pub fn touches(self) -> std::ops::RangeInclusive<Touch> {
         self.0.touched(0, 0)..=self.0.touched(u8::MAX, u8::MAX)

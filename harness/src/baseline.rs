@@ -57,7 +57,7 @@ struct Contents {
 }
 
 /// An entry that no longer holds.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stale {
     /// A finding's id, or a case's path.
     pub entry: String,
@@ -152,7 +152,7 @@ impl Baseline {
             summary.not_compared.iter().filter(|exception| !exception.expected)
         {
             let table = entry(not_compared, "path", path);
-            table["verdict"] = value(*verdict);
+            table["verdict"] = value(verdict);
             table["cause"] = value(reason);
             table.entry("reason").or_insert(value(""));
         }

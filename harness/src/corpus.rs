@@ -15,7 +15,7 @@ static CORPUS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../corpus");
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// A file that could not be used.
-#[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[error("{path}{}: {message}", line.map(|line| format!(":{line}")).unwrap_or_default())]
 pub struct InputError {
     /// The file.

@@ -11,6 +11,7 @@ pub mod compare;
 pub mod corpus;
 pub mod diff;
 mod error;
+pub mod exhibit;
 pub mod generate;
 pub mod listing;
 pub mod properties;

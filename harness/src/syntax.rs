@@ -77,6 +77,30 @@ pub(crate) fn is_valid(source: &[u8]) -> bool {
     ruff_python_parser::parse_module(&text_of(source)).is_ok()
 }
 
+/// The kinds of token that a report colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Colour {
+    Keyword,
+    String,
+    Number,
+    Comment,
+}
+
+/// The tokens of `text` that have a colour, in order, as far as it parses.
+pub(crate) fn colours(text: &str) -> Vec<(Colour, Range<usize>)> {
+    use TokenKind::*;
+    let colour = |kind: TokenKind| match kind {
+        Int | Float | Complex | True | False | None => Some(Colour::Number),
+        String | FStringStart | FStringMiddle | FStringEnd | TStringStart | TStringMiddle | TStringEnd => {
+            Some(Colour::String)
+        }
+        Comment => Some(Colour::Comment),
+        _ => kind.is_keyword().then_some(Colour::Keyword),
+    };
+    let parsed = ruff_python_parser::parse_unchecked_source(text, ruff_python_ast::PySourceType::Python);
+    parsed.tokens().iter().filter_map(|token| Some((colour(token.kind())?, token.range().into()))).collect()
+}
+
 impl<'a> Syntax<'a> {
     pub fn parse(source: &'a [u8]) -> Option<Self> {
         let parsed = ruff_python_parser::parse_module(&text_of(source)).ok()?;

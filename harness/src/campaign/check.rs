@@ -1,9 +1,9 @@
 //! Comparing case files.
 
 use framediff_protocol::{Case, Expectation, Lack};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Context, Ledger, Sighting, Tally};
+use super::{Context, Guide, Ledger, Sighting, Tally};
 use crate::Result;
 use crate::compare::{OBSERVER_RULE, Outcome, Verdict, Versions};
 use crate::corpus::{CaseFile, InputError};
@@ -15,12 +15,12 @@ use crate::worker::Supervisor;
 const FILES_PER_ROUND: usize = 256;
 
 /// A case that ended in neither agreement nor a finding, or that was not the hazard that it should be.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Exception {
     /// The case's file.
     pub path: String,
     /// The name of its verdict.
-    pub verdict: &'static str,
+    pub verdict: String,
     /// The cause.
     pub reason: String,
     /// Whether that is foreseen, by the case, the baseline or what a Python may lack. If not, the check fails.
@@ -34,6 +34,8 @@ pub struct Checked {
     pub tally: Tally,
     /// The findings.
     pub ledger: Ledger,
+    /// The behaviours touched.
+    pub guide: Guide,
     /// The cases that were not compared.
     pub not_compared: Vec<Exception>,
     /// The files whose `requires` leaves this reference out. They are not counted as cases.
@@ -55,12 +57,13 @@ pub fn check(context: &Context, files: &[CaseFile]) -> Result<Checked> {
     let progress = context.console.progress(Some(files.len() as u64));
     for round in files.chunks(FILES_PER_ROUND) {
         let attempts = context.crew.map(round.iter().collect(), |supervisor, file| {
-            let attempt = attempt(context, supervisor, file);
+            let attempt = attempt(context, supervisor, file)?;
             progress.advance(1, || "files".into());
-            attempt
+            Ok((attempt, supervisor.take_touches()?))
         })?;
         let mut sightings = Vec::new();
-        for (file, attempt) in round.iter().zip(attempts) {
+        for (file, (attempt, touches)) in round.iter().zip(attempts) {
+            checked.guide.count(&touches);
             let path = file.path.display().to_string();
             match attempt {
                 Attempt::Ran(case, outcome) if outcome.divergences.is_empty() => {
@@ -113,5 +116,5 @@ fn exception(path: String, case: &Case, verdict: &Verdict, versions: &Versions) 
         Verdict::Unsupported(what) => Lack::FAIR.iter().chain(lacks).any(|lack| lack.to_string() == *what),
         _ => false,
     };
-    Some(Exception { path, verdict: verdict.name(), reason, expected })
+    Some(Exception { path, verdict: verdict.name().into(), reason, expected })
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Context, Folder, distil};
 use crate::Result;
 use crate::diff::{Aspect, Divergence};
+use crate::exhibit::Exhibit;
 use crate::report::markdown;
 use crate::reproduce::{Assertion, reproduce};
 use crate::worker::Supervisor;
@@ -86,6 +87,10 @@ impl Finding {
             (finding.assertion, script) = (Some(reproducer.assertion), reproducer.script);
         }
         context.folder.save_report(&format!("{id}.md"), &markdown::bug_report(&finding, &script, versions))?;
+        if context.folder.has_report() {
+            let exhibit = Exhibit::gather(supervisor, &case, &finding.divergence, !time.is_zero())?;
+            context.folder.save_exhibit(&id, &exhibit)?;
+        }
         Ok((finding, case))
     }
 }

@@ -8,17 +8,20 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::exhibit::Exhibit;
 use crate::report::{Summary, junit, markdown};
 use crate::{Error, Result};
 
 const DEFAULT: &str = "framediff-out";
 const FINDINGS: &str = "findings";
 const REPRODUCERS: &str = "reproducers";
+const EXHIBITS: &str = "exhibits";
 const MARKDOWN: &str = "summary.md";
 const JUNIT: &str = "junit.xml";
 const CAMPAIGN: &str = "campaign.json";
 const SUMMARY: &str = "summary.json";
 const CAMPAIGN_FORMAT: u64 = 1;
+const EXHIBIT_FORMAT: u64 = 1;
 
 /// Where a run keeps its findings, its summary and what it needs to resume.
 pub struct Folder {
@@ -62,6 +65,17 @@ impl Folder {
     pub fn save_report(&self, name: &str, text: &str) -> Result<PathBuf> {
         let path = self.path.join(REPRODUCERS).join(name);
         write_atomically(&path, text.as_bytes()).map(|()| path)
+    }
+
+    /// Whether the run will leave a report here, and so should gather exhibits.
+    pub fn has_report(&self) -> bool {
+        self.lock.is_some()
+    }
+
+    /// Writes what the report shows of finding `id`.
+    pub fn save_exhibit(&self, id: &str, exhibit: &Exhibit) -> Result<()> {
+        let stored = serde_json::json!({ "format": EXHIBIT_FORMAT, "exhibit": exhibit });
+        write_atomically(&self.path.join(EXHIBITS).join(format!("{id}.json")), stored.to_string().as_bytes())
     }
 
     /// Writes the summary in each format, if this run has the folder to itself.
@@ -108,7 +122,7 @@ impl Folder {
         let mut names = (1u64..).map(|number| self.path.join(format!("previous-{number}")));
         let archive = names.find(|path| !path.exists()).expect("the numbers do not run out");
         fs::create_dir(&archive).map_err(Error::writing(&archive))?;
-        for name in [FINDINGS, REPRODUCERS, SUMMARY, MARKDOWN, JUNIT, CAMPAIGN]
+        for name in [FINDINGS, REPRODUCERS, EXHIBITS, SUMMARY, MARKDOWN, JUNIT, CAMPAIGN]
             .into_iter()
             .filter(|name| self.path.join(name).exists())
         {

@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::guide::Lineage;
-use super::{Context, Guide, Ledger, Sighting, Tally};
+use super::{Context, Guide, Ledger, Sighting, Tally, Timeline};
 use crate::compare::{Judged, Setup, Verdict, Versions};
+use crate::report::{Part, Summary};
 use crate::worker::Supervisor;
 use crate::{Error, Result};
 
@@ -25,8 +26,10 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(5);
 /// One of several campaigns that share a seed and no program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
-    index: u64,
-    count: u64,
+    /// From 0.
+    pub index: u64,
+    /// How many shards there are.
+    pub count: u64,
 }
 
 impl Shard {
@@ -91,6 +94,8 @@ pub struct Campaign {
     proven_rules: BTreeSet<String>,
     /// The behaviours touched so far.
     pub guide: Guide,
+    #[serde(default)]
+    timeline: Timeline,
 }
 
 impl Campaign {
@@ -132,6 +137,7 @@ impl Campaign {
             ledger: Ledger::default(),
             proven_rules: BTreeSet::new(),
             guide: Guide::default(),
+            timeline: Timeline::default(),
         })
     }
 
@@ -146,6 +152,7 @@ impl Campaign {
         while !self.has_reached(plan) && !context.interrupt.is_raised() {
             self.round(context, plan, || is_time_up() || context.interrupt.is_raised())?;
             self.elapsed = elapsed_before + started.elapsed();
+            self.timeline.note(self.elapsed, &self.ledger, &self.guide);
             let position = if plan.cases.is_some() { self.tally.cases } else { self.elapsed.as_secs() };
             progress.set(position, || {
                 let unit =
@@ -159,6 +166,26 @@ impl Campaign {
         }
         self.finished = self.has_reached(plan);
         self.save(context.folder)
+    }
+
+    /// What it has found so far. The CPU time is that of its earlier runs.
+    pub fn summary(&self) -> Summary {
+        let tally = Tally { cases_by_events: self.cases_by_events.clone(), ..self.tally.clone() };
+        let mut summary = Summary::new("fuzz", self.versions.clone(), tally, self.ledger.findings(), self.elapsed);
+        summary.cpu_seconds = self.earlier_cpu_seconds;
+        summary.interrupted = !self.finished;
+        summary.aspects.clone_from(&self.setup.rules.aspects);
+        summary.behaviours = Some(self.guide.reach());
+        summary.timeline = Some(self.timeline.clone());
+        summary.parts = vec![Part::of_campaign(
+            self.seed,
+            self.shard,
+            &(&self.setup.rules, self.setup.provoke_hazards, self.guided),
+            self.tally.cases,
+        )];
+        summary.extra.insert("seed".into(), self.seed.into());
+        summary.remarks.push(format!("seed        {:>10}", self.seed));
+        summary
     }
 
     /// Writes the state to `folder`.

@@ -18,10 +18,14 @@ pub fn run_batch(context: &Context, programs: u64, checked: &mut Checked) -> Res
         let round = (first..programs.min(first + PROGRAMS_PER_ROUND)).collect();
         let batches = context.crew.map(round, |supervisor, number| {
             progress.advance(1, || "generated programs".into());
-            Ok(if context.interrupt.is_raised() { Vec::new() } else { supervisor.fuzz(&entropy(SEED, number))?.0 })
+            if context.interrupt.is_raised() { Ok(Default::default()) } else { supervisor.fuzz(&entropy(SEED, number)) }
         })?;
-        let mut sightings: Vec<_> =
-            batches.into_iter().flatten().filter_map(|judged| Sighting::or_count(judged, &mut checked.tally)).collect();
+        batches.iter().for_each(|(_, touches)| checked.guide.count(touches));
+        let mut sightings: Vec<_> = batches
+            .into_iter()
+            .flat_map(|(batch, _)| batch)
+            .filter_map(|judged| Sighting::or_count(judged, &mut checked.tally))
+            .collect();
         checked.ledger.settle(context, &mut sightings, &mut checked.tally)?;
     }
     Ok(())

@@ -44,7 +44,7 @@ pub struct Guide {
 }
 
 /// Which behaviours of the engine's catalogue a campaign has reached.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Reach {
     /// For each that it has, in how many different circumstances.
     pub reached: BTreeMap<String, usize>,
@@ -75,11 +75,17 @@ impl Guide {
         }
     }
 
+    /// Counts the touches of a case that will have no mutants.
+    pub fn count(&mut self, touches: &[u32]) {
+        self.learn(&Lineage(Vec::new()), touches);
+    }
+
     /// What has and has not been reached.
     pub fn reach(&self) -> Reach {
         let mut reach = Reach { reached: BTreeMap::new(), not_reached: Vec::new() };
         for behaviour in Behaviour::all() {
-            match self.kept.iter().filter(|kept| behaviour.touches().contains(&Touch(kept.0))).count() {
+            let (Touch(first), Touch(last)) = behaviour.touches().into_inner();
+            match self.kept.partition_point(|kept| kept.0 <= last) - self.kept.partition_point(|kept| kept.0 < first) {
                 0 => reach.not_reached.push(behaviour.to_string()),
                 ways => _ = reach.reached.insert(behaviour.to_string(), ways),
             }
@@ -89,6 +95,14 @@ impl Guide {
 }
 
 impl Reach {
+    /// Takes in another run. Their circumstances may be the same ones, so the larger number stands.
+    pub fn merge(&mut self, other: Reach) {
+        for (name, ways) in other.reached {
+            self.reached.entry(name).and_modify(|known| *known = ways.max(*known)).or_insert(ways);
+        }
+        self.not_reached.retain(|name| !self.reached.contains_key(name));
+    }
+
     /// A few lines for the summary.
     pub fn remarks(&self) -> Vec<String> {
         const SHOWN: usize = 5;

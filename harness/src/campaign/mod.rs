@@ -13,6 +13,7 @@ pub mod gate;
 mod guide;
 mod ledger;
 mod tally;
+mod timeline;
 
 pub use crew::{Crew, Interrupt, cpu_seconds};
 pub use distil::{distil, essential_steps};
@@ -21,6 +22,7 @@ pub use folder::{Folder, write_atomically};
 pub use guide::{Guide, Reach};
 pub use ledger::{Ledger, Sighting};
 pub use tally::Tally;
+pub use timeline::Timeline;
 
 use crate::baseline::Baseline;
 use crate::report::Console;

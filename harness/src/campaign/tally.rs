@@ -1,10 +1,11 @@
 //! Counting outcomes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use crate::compare::{Outcome, Verdict};
+use crate::diff::Aspect;
 
 /// Longer traces share one bucket of the histogram.
 const LONGEST_COUNTED: u32 = 1000;
@@ -29,6 +30,9 @@ pub struct Tally {
     pub unrepeated: u64,
     /// Workers that crashed or hung, and were replaced.
     pub worker_deaths: u64,
+    /// A case counts once for each aspect in which it diverged.
+    #[serde(default)]
+    pub diverged_by_aspect: BTreeMap<Aspect, u64>,
     pub hazard_by_rule: BTreeMap<String, u64>,
     pub unsupported_by_feature: BTreeMap<String, u64>,
     pub over_budget_by_limit: BTreeMap<String, u64>,
@@ -44,6 +48,10 @@ impl Tally {
         self.events += u64::from(outcome.events);
         self.jumped += u64::from(outcome.jumped);
         *self.cases_by_events.entry(outcome.events.min(LONGEST_COUNTED)).or_default() += 1;
+        if outcome.verdict == Verdict::Diverged {
+            let aspects: BTreeSet<_> = outcome.divergences.iter().map(|divergence| divergence.aspect).collect();
+            aspects.into_iter().for_each(|aspect| *self.diverged_by_aspect.entry(aspect).or_default() += 1);
+        }
         let (count, reason) = match &outcome.verdict {
             Verdict::Agreed => (&mut self.agreed, None),
             Verdict::Diverged => (&mut self.diverged, None),
@@ -56,6 +64,28 @@ impl Tally {
             let has_room = counts.len() < MAX_REASONS || counts.contains_key(reason);
             *counts.entry(if has_room { reason.clone() } else { "other".into() }).or_default() += 1;
         }
+    }
+
+    /// Counts the cases of another run.
+    pub fn merge(&mut self, other: Tally) {
+        fn add_all<K: Ord>(counts: &mut BTreeMap<K, u64>, more: BTreeMap<K, u64>) {
+            more.into_iter().for_each(|(key, count)| *counts.entry(key).or_default() += count);
+        }
+        self.cases += other.cases;
+        self.agreed += other.agreed;
+        self.diverged += other.diverged;
+        self.unsupported += other.unsupported;
+        self.hazard += other.hazard;
+        self.over_budget += other.over_budget;
+        self.events += other.events;
+        self.jumped += other.jumped;
+        self.unrepeated += other.unrepeated;
+        self.worker_deaths += other.worker_deaths;
+        add_all(&mut self.diverged_by_aspect, other.diverged_by_aspect);
+        add_all(&mut self.hazard_by_rule, other.hazard_by_rule);
+        add_all(&mut self.unsupported_by_feature, other.unsupported_by_feature);
+        add_all(&mut self.over_budget_by_limit, other.over_budget_by_limit);
+        add_all(&mut self.cases_by_events, other.cases_by_events);
     }
 
     /// The median over all cases; one that was not compared has no events.

@@ -7,7 +7,7 @@ use super::options::{Sides, Workplace};
 use crate::campaign::check::check;
 use crate::campaign::gate::{self, Audit};
 use crate::compare::Setup;
-use crate::report::{Console, Summary};
+use crate::report::{Console, Part, Summary};
 use crate::worker::Launcher;
 use crate::{Error, Result, corpus};
 
@@ -58,6 +58,8 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
     summary.skipped = checked.skipped;
     summary.errors = [errors, checked.errors].concat();
     summary.stale = audit.stale;
+    summary.behaviours = Some(checked.guide.reach());
+    summary.parts = vec![Part::of_files(files.iter().map(|file| &file.path), &(&setup.rules, programs), &summary)];
     if *update_baseline {
         if ended.was_interrupted() || !summary.errors.is_empty() {
             ended.conclude(summary, console)?;

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use super::options::{Sides, Workplace, duration};
 use crate::Result;
+use crate::campaign::cpu_seconds;
 use crate::campaign::fuzz::{Campaign, Plan, Shard};
 use crate::compare::Setup;
-use crate::report::{Console, Summary};
+use crate::report::Console;
 use crate::worker::Launcher;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -60,20 +61,7 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
         let mut campaign = Campaign::open(context, &plan)?;
         campaign.run(context, &plan).map(|()| campaign)
     })?;
-    let mut summary = Summary::new(
-        "fuzz",
-        ended.versions.clone(),
-        campaign.tally.clone(),
-        campaign.ledger.findings(),
-        campaign.elapsed,
-    );
-    summary.cpu_seconds += campaign.earlier_cpu_seconds;
-    let reach = campaign.guide.reach();
-    summary.remarks.extend(reach.remarks());
-    summary.extra.insert("behaviours".into(), serde_json::json!(reach));
-    summary.extra.insert("seed".into(), campaign.seed.into());
-    summary.remarks.push(format!("seed        {:>10}", campaign.seed));
-    campaign.earlier_cpu_seconds = summary.cpu_seconds;
+    campaign.earlier_cpu_seconds += cpu_seconds();
     campaign.save(&ended.folder)?;
-    ended.conclude(summary, console)
+    ended.conclude(campaign.summary(), console)
 }

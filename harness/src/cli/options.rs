@@ -107,7 +107,7 @@ impl Jobs {
 pub struct Workplace {
     #[command(flatten)]
     jobs: Jobs,
-    /// Keep the findings here, with summary.json, summary.md and junit.xml [default: findings alone, in framediff-out]
+    /// Keep the findings here, with report.html, summary.json, summary.md and junit.xml [default: findings alone, in framediff-out]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// A TOML file of known findings, which then do not fail the run
@@ -120,6 +120,7 @@ pub struct Ended {
     pub versions: Versions,
     pub folder: Folder,
     pub baseline: Baseline,
+    aspects: Vec<Aspect>,
     interrupted: bool,
 }
 
@@ -160,7 +161,8 @@ impl Workplace {
         introduce(setup, &versions, console);
         let result =
             work(&Context { crew: &crew, baseline: &baseline, folder: &folder, console, interrupt: &interrupt })?;
-        Ok((result, Ended { versions, folder, baseline, interrupted: interrupt.is_raised() }))
+        let aspects = setup.rules.aspects.clone();
+        Ok((result, Ended { versions, folder, baseline, aspects, interrupted: interrupt.is_raised() }))
     }
 }
 
@@ -168,6 +170,7 @@ impl Ended {
     /// Shows and saves the summary, and gives the exit code.
     pub fn conclude(&self, mut summary: Summary, console: &Console) -> Result<u8> {
         summary.interrupted = self.interrupted;
+        summary.aspects.retain(|aspect| self.aspects.contains(aspect));
         self.baseline.excuse(&mut summary);
         summary.errors.iter().for_each(|error| console.error(&error.to_string()));
         self.folder.save_summary(&summary)?;

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::campaign::{Ledger, Sighting, Tally};
 use crate::corpus::{self, InputError};
 use crate::generate::Focus;
-use crate::report::{Console, Summary};
+use crate::report::{Console, Part, Summary};
 use crate::worker::Launcher;
 
 /// Turn the inputs that cargo-fuzz saved into reduced findings
@@ -41,6 +41,7 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
         ledger.settle(context, &mut sightings, &mut tally)
     })?;
     let mut summary = Summary::new("replay", ended.versions.clone(), tally, ledger.findings(), started.elapsed());
+    summary.parts = vec![Part::of_files(&arguments.inputs, &(), &summary)];
     summary.errors = errors;
     ended.conclude(summary, console)
 }

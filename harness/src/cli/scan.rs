@@ -8,7 +8,8 @@ use serde_json::json;
 use super::options::Workplace;
 use crate::Result;
 use crate::compare::Setup;
-use crate::report::{Console, Summary};
+use crate::diff::Aspect;
+use crate::report::{Console, Part, Summary};
 use crate::scan::{Counts, find, scan};
 use crate::worker::Launcher;
 
@@ -53,6 +54,8 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
         ("held_back".into(), json!(held_back)),
         ("not_compiled".into(), json!(scanned.not_compiled)),
     ]);
+    summary.parts = vec![Part::of_files(&files, &(), &summary)];
+    summary.aspects = vec![Aspect::Jump, Aspect::Locals, Aspect::Exception, Aspect::Line];
     summary.not_compared = scanned.not_compared;
     Ok(ended.conclude(summary, console)?.max(u8::from(ended.was_interrupted())))
 }

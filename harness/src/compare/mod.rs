@@ -15,7 +15,7 @@ use framediff_reference::Reference;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Result;
-use crate::diff::{Course, Detail, Diff, diff};
+use crate::diff::{Course, Detail, Diff, Rules, diff};
 use crate::generate::{Draft, Features};
 use crate::subjects::{self, Side};
 pub use outcome::{Judged, Outcome, Stage, Verdict};
@@ -24,6 +24,9 @@ use sides::{Runner, Sides};
 
 /// The hazard rule for a case that can tell the probe from the native recorder.
 pub const OBSERVER_RULE: &str = "observer";
+
+/// Who was halted, and by what.
+pub type Halted = (Stage, Halt);
 
 /// The marshalled module code of a program.
 pub fn compile(compiler: &dyn Compiler, program: &Program) -> Result<Vec<u8>, CaseError> {
@@ -161,6 +164,19 @@ impl Comparer {
             _ = self.sides.reference.run(mode);
         }
         Ok(())
+    }
+
+    /// Runs a case on both sides and compares nothing. Gives its marshalled code, and what halted it.
+    pub fn run_once(&mut self, case: &Case, is_plain: bool) -> Result<(Vec<u8>, Option<Halted>), CaseError> {
+        let marshal = self.load(&case.program)?;
+        self.sides.subject.trace.clear();
+        let mode = if is_plain { Mode::Plain } else { self.mode(&case.script) };
+        Ok((marshal, self.sides.run(mode, self.sides.has_known_hazards()).err()))
+    }
+
+    /// The traces of the last run, the reference's first, and the rules to read them by.
+    pub fn last_traces(&self) -> ([&Trace; 2], &Rules) {
+        ([&self.sides.reference.trace, &self.sides.subject.trace], &self.setup.rules)
     }
 
     fn judge(&self, outcome: Outcome, program: &Program, script: Script) -> Judged {

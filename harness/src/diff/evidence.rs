@@ -15,6 +15,8 @@ pub struct Evidence {
     pub is_plain: bool,
     /// Whether it is the reference that dies, and not the subject.
     pub kills_reference: bool,
+    /// How many compared records come before it, in the reference and in the subject.
+    pub place: Option<[usize; 2]>,
 }
 
 /// Something about a run that a few lines of Python can see.
@@ -45,7 +47,7 @@ pub enum Observable {
 }
 
 /// A point in a run.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Moment {
     /// Each event of a kind, in a function, on a line.
@@ -75,7 +77,7 @@ impl Evidence {
 }
 
 impl Moment {
-    fn of(record: &Record) -> Moment {
+    pub(super) fn of(record: &Record) -> Moment {
         match record {
             Record::Event { kind, frame, .. } => Moment::Event(*kind, frame.function.into(), frame.line),
             Record::Step { number, .. } => Moment::Step(*number),

@@ -6,6 +6,7 @@ mod divergence;
 mod evidence;
 mod fields;
 mod output;
+mod passage;
 mod rules;
 mod values;
 
@@ -16,6 +17,7 @@ use align::Pairing;
 pub use divergence::{Aspect, Divergence};
 use divergence::{Difference, Sequel};
 pub use evidence::{Evidence, Moment, Observable};
+pub use passage::{Passage, Row};
 pub use rules::{Detail, Rules};
 
 /// How many records before a divergence are shown with it.
@@ -76,7 +78,9 @@ pub fn diff(program: &Program, reference: &Trace, subject: &Trace, rules: &Rules
             }
             let is_new = !diff.divergences.iter().any(|known| known.difference == difference.summary);
             if is_new && difference.sequel != Sequel::Ignore {
-                diff.divergences.push(describe(program, difference, past, &left[0], &right[0]));
+                let mut divergence = describe(program, difference, past, &left[0], &right[0]);
+                divergence.evidence.place = Some([at_expected, at_found]);
+                diff.divergences.push(divergence);
             }
         }
         (at_expected, at_found) = (at_expected + advance.0, at_found + advance.1);

@@ -4,9 +4,11 @@ mod console;
 mod diagnostic;
 pub mod junit;
 pub mod markdown;
+mod part;
 mod summary;
 
 pub use console::{Console, Progress};
+pub use part::Part;
 pub use summary::Summary;
 
 /// `text` with its control characters spelt out, so that nothing from a case can steer the terminal.

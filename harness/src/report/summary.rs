@@ -4,35 +4,40 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use super::Part;
 use crate::baseline::Stale;
 use crate::campaign::check::Exception;
-use crate::campaign::{Finding, Tally};
+use crate::campaign::{Finding, Reach, Tally, Timeline};
 use crate::compare::Versions;
 use crate::corpus::InputError;
+use crate::diff::{Aspect, Rules};
 
 /// Raised when a key is removed or changes its meaning.
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 1;
 /// The text names only the commonest reasons for each verdict.
 const REASONS_SHOWN: usize = 12;
 
 /// The result of `check`, `fuzz` or `scan`.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Summary {
     format: u32,
     /// The command that was run.
-    pub command: &'static str,
+    pub command: String,
     /// The two sides.
     #[serde(flatten)]
     pub versions: Versions,
     /// The counts.
     #[serde(flatten)]
     pub tally: Tally,
-    median_events: u32,
+    /// The aspects that were compared.
+    pub aspects: Vec<Aspect>,
+    /// Unknown once runs are merged.
+    pub(super) median_events: Option<u32>,
     /// Workers included.
     pub cpu_seconds: f64,
-    wall_seconds: f64,
+    pub(super) wall_seconds: f64,
     /// Whether the user stopped the run early.
     pub interrupted: bool,
     /// Gravest first.
@@ -45,6 +50,14 @@ pub struct Summary {
     pub errors: Vec<InputError>,
     /// The entries of the baseline that no longer hold.
     pub stale: Vec<Stale>,
+    /// Which cases were run.
+    pub parts: Vec<Part>,
+    /// The frame behaviours that they touched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub behaviours: Option<Reach>,
+    /// When a campaign first met each finding and behaviour.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeline: Option<Timeline>,
     /// The command's own keys, such as `seed`.
     #[serde(flatten)]
     pub extra: serde_json::Map<String, serde_json::Value>,
@@ -55,18 +68,13 @@ pub struct Summary {
 
 impl Summary {
     /// The summary of a run that has ended, and whose workers have.
-    pub fn new(
-        command: &'static str,
-        versions: Versions,
-        tally: Tally,
-        findings: Vec<Finding>,
-        elapsed: Duration,
-    ) -> Self {
+    pub fn new(command: &str, versions: Versions, tally: Tally, findings: Vec<Finding>, elapsed: Duration) -> Self {
         Summary {
             format: FORMAT,
-            command,
+            command: command.into(),
             versions,
-            median_events: tally.median_events(),
+            aspects: Rules::strict().aspects,
+            median_events: Some(tally.median_events()),
             tally,
             cpu_seconds: crate::campaign::cpu_seconds(),
             wall_seconds: elapsed.as_millis() as f64 / 1000.0,
@@ -76,6 +84,9 @@ impl Summary {
             skipped: Vec::new(),
             errors: Vec::new(),
             stale: Vec::new(),
+            parts: Vec::new(),
+            behaviours: None,
+            timeline: None,
             extra: serde_json::Map::new(),
             remarks: Vec::new(),
         }
@@ -130,7 +141,8 @@ impl Summary {
             }
         }
         if tally.events > 0 {
-            writeln!(f, "  events      {:>10}  the median case has {}", tally.events, self.median_events)?;
+            let median = self.median_events.map(|events| format!("  the median case has {events}")).unwrap_or_default();
+            writeln!(f, "  events      {:>10}{median}", tally.events)?;
             writeln!(
                 f,
                 "  jumped      {:>10} {:>6.2}%  cases with an accepted jump to another line",
@@ -155,7 +167,9 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "framediff {}: {} against {}", self.command, self.versions.subject, self.versions.reference)?;
         self.write_counts(f)?;
-        self.remarks.iter().try_for_each(|remark| writeln!(f, "  {remark}"))?;
+        // A campaign is meant to reach every behaviour, and a few files are not.
+        let reach = self.behaviours.iter().filter(|_| self.timeline.is_some()).flat_map(Reach::remarks);
+        reach.chain(self.remarks.iter().cloned()).try_for_each(|remark| writeln!(f, "  {remark}"))?;
         self.other_problems().iter().try_for_each(|(what, why)| writeln!(f, "{what}: {why}"))?;
         for finding in self.findings.iter().filter(|finding| !finding.known) {
             let excuse = finding.excuse().map(|excuse| format!(" ({excuse})")).unwrap_or_default();

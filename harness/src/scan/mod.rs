@@ -125,7 +125,12 @@ impl Scan {
         if let Some(reason) = outcome.verdict.obstacle() {
             // Code that CPython cannot judge is no fault of the engine's; code that the engine cannot read is.
             let expected = !matches!(outcome.verdict, Verdict::Unsupported(_));
-            self.not_compared.push(Exception { path: name.clone(), verdict: outcome.verdict.name(), reason, expected });
+            self.not_compared.push(Exception {
+                path: name.clone(),
+                verdict: outcome.verdict.name().into(),
+                reason,
+                expected,
+            });
         }
         for divergence in outcome.divergences {
             let finding = self.findings.entry(divergence.id()).or_insert_with(|| {

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::compare::{Judged, Outcome, Stage, Versions};
 use crate::corpus::InputError;
+use crate::diff::Evidence;
+use crate::exhibit::Observation;
 use crate::scan::{Portion, Scanned};
 
 /// A longer message can only come from a worker whose memory is corrupt.
@@ -29,6 +31,10 @@ pub enum Job {
     Draft(Vec<u8>),
     /// Compare what the two sides make of a file's code, telling of each stage. Answered by [`Answer::Scanned`].
     Scan(Portion),
+    /// Run one case for the report, as in the run that had this evidence. Answered by [`Answer::Observed`].
+    Observe(Case, Option<Evidence>),
+    /// Tell the frame behaviours touched since this was last asked. Answered by [`Answer::Fuzzed`], with no cases.
+    Touches,
 }
 
 /// A message from a worker.
@@ -48,6 +54,8 @@ pub enum Answer {
     Cases(Vec<Case>),
     /// What a file showed, or why it holds no code.
     Scanned(Result<Scanned, InputError>),
+    /// What a run showed, unless the case does not compile.
+    Observed(Option<Observation>),
 }
 
 pub(super) fn send(mut stream: impl Write, message: &impl Serialize) -> io::Result<()> {

@@ -13,6 +13,7 @@ use nix::sys::time::TimeValLike;
 
 use super::messages::{Answer, Job, receive, send};
 use crate::compare::{Comparer, Setup};
+use crate::exhibit::observe;
 use crate::scan::scan_portion;
 use crate::subjects::child::{die_with_parent, set_limit};
 
@@ -83,6 +84,8 @@ fn work(comparer: &mut Comparer, job: Job, line: &Rc<Line>) -> Answer {
         Job::Scan(portion) => {
             Answer::Scanned(scan_portion(comparer.embedded(), portion, |stage| _ = line.send(&Answer::Entering(stage))))
         }
+        Job::Observe(case, evidence) => Answer::Observed(observe(comparer, &case, evidence.as_ref())),
+        Job::Touches => Answer::Fuzzed(Vec::new(), comparer.take_touches()),
         Job::Draft(entropy) => Answer::Cases(vec![Case::new(comparer.draft(&entropy).program(), Script::default())]),
         Job::Generate(entropy) => Answer::Cases(comparer.cases(&entropy)),
     }

@@ -81,6 +81,11 @@ impl Supervisor {
         Ok(Verdict::Hazard { rule: "nondeterminism".into(), explanation }.into())
     }
 
+    /// The frame behaviours that the worker's checks have touched since this was last asked.
+    pub fn take_touches(&mut self) -> Result<Vec<u32>> {
+        Ok(if let Ok(Answer::Fuzzed(_, touches)) = self.request(&Job::Touches)? { touches } else { Vec::new() })
+    }
+
     /// Compares the cases that `entropy` describes. Also gives what they touched, unless they killed the worker.
     pub fn fuzz(&mut self, entropy: &[u8]) -> Result<(Vec<Judged>, Vec<u32>)> {
         match self.request(&Job::Fuzz(entropy.to_vec()))? {
