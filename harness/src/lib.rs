@@ -14,6 +14,7 @@ mod error;
 pub mod exhibit;
 pub mod generate;
 pub mod listing;
+pub mod merge;
 pub mod properties;
 pub mod reduce;
 pub mod report;

@@ -1,27 +1,30 @@
 //! The output folder.
 
 use std::fs::{self, File, Permissions, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::{Finding, Stored};
 use crate::exhibit::Exhibit;
-use crate::report::{Summary, junit, markdown};
+use crate::merge::Changes;
+use crate::report::{Section, Summary, html, junit, markdown};
 use crate::{Error, Result};
 
 const DEFAULT: &str = "framediff-out";
 const FINDINGS: &str = "findings";
-const REPRODUCERS: &str = "reproducers";
-const EXHIBITS: &str = "exhibits";
+pub(super) const REPRODUCERS: &str = "reproducers";
+pub(super) const EXHIBITS: &str = "exhibits";
 const MARKDOWN: &str = "summary.md";
+const PAGE: &str = "report.html";
 const JUNIT: &str = "junit.xml";
-const CAMPAIGN: &str = "campaign.json";
-const SUMMARY: &str = "summary.json";
-const CAMPAIGN_FORMAT: u64 = 1;
-const EXHIBIT_FORMAT: u64 = 1;
+pub(super) const CAMPAIGN: &str = "campaign.json";
+pub(super) const SUMMARY: &str = "summary.json";
+pub(super) const CAMPAIGN_FORMAT: u64 = 1;
+pub(super) const EXHIBIT_FORMAT: u64 = 1;
 
 /// Where a run keeps its findings, its summary and what it needs to resume.
 pub struct Folder {
@@ -56,11 +59,6 @@ impl Folder {
         run.join(FINDINGS).join(format!("{id}.py"))
     }
 
-    /// Where the output folder `run` has its JSON summary.
-    pub fn summary_in(run: &Path) -> PathBuf {
-        run.join(SUMMARY)
-    }
-
     /// Writes a finding's standalone script or bug report, and gives its path.
     pub fn save_report(&self, name: &str, text: &str) -> Result<PathBuf> {
         let path = self.path.join(REPRODUCERS).join(name);
@@ -75,15 +73,37 @@ impl Folder {
     /// Writes what the report shows of finding `id`.
     pub fn save_exhibit(&self, id: &str, exhibit: &Exhibit) -> Result<()> {
         let stored = serde_json::json!({ "format": EXHIBIT_FORMAT, "exhibit": exhibit });
-        write_atomically(&self.path.join(EXHIBITS).join(format!("{id}.json")), stored.to_string().as_bytes())
+        write_atomically(&Stored(&self.path).exhibit_path(id), stored.to_string().as_bytes())
+    }
+
+    /// Copies the files of `finding` from the folder `home`. Gives whether its case was there.
+    pub fn adopt(&self, finding: &mut Finding, home: &Path) -> Result<bool> {
+        let here = Stored(&self.path);
+        let contents = Stored(home).files(&finding.id).map(|path| fs::read(path).ok());
+        for (path, contents) in here.files(&finding.id).iter().zip(&contents) {
+            contents.iter().try_for_each(|bytes| write_atomically(path, bytes))?;
+        }
+        here.relocate(finding);
+        Ok(contents[0].is_some())
+    }
+
+    /// Where its HTML report is.
+    pub fn page(&self) -> PathBuf {
+        self.path.join(PAGE)
     }
 
     /// Writes the summary in each format, if this run has the folder to itself.
     pub fn save_summary(&self, summary: &Summary) -> Result<()> {
-        self.save_json(SUMMARY, summary)?;
-        if self.lock.is_some() {
-            write_atomically(&self.path.join(MARKDOWN), markdown::summary(summary).as_bytes())?;
-            write_atomically(&self.path.join(JUNIT), junit::render(summary).as_bytes())?;
+        self.save_overview(summary, &[Section { summary, name: "", folder: &self.path }], None)
+    }
+
+    /// Likewise for any number of subjects.
+    pub fn save_overview(&self, json: &impl Serialize, sections: &[Section], changes: Option<&Changes>) -> Result<()> {
+        if self.has_report() {
+            self.save_json(SUMMARY, json)?;
+            write_atomically(&self.path.join(MARKDOWN), markdown::summary(sections, changes).as_bytes())?;
+            write_atomically(&self.path.join(JUNIT), junit::render(sections).as_bytes())?;
+            write_atomically(&self.page(), html::report(sections, changes).as_bytes())?;
         }
         Ok(())
     }
@@ -95,26 +115,10 @@ impl Folder {
 
     /// What [`save_campaign`](Self::save_campaign) last wrote.
     pub fn load_campaign<T: DeserializeOwned>(&self) -> Result<Option<T>> {
-        let path = self.path.join(CAMPAIGN);
-        let damaged = |cause: String| {
-            Error::Usage(format!(
-                "cannot resume from {}: {cause}. Remove that file, or use another folder",
-                path.display()
-            ))
-        };
-        let bytes = match fs::read(&path) {
-            _ if self.lock.is_none() => return Ok(None),
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            read => read.map_err(|error| damaged(error.to_string()))?,
-        };
-        let stored: serde_json::Value = serde_json::from_slice(&bytes).map_err(|error| damaged(error.to_string()))?;
-        if stored["format"] != CAMPAIGN_FORMAT {
-            return Err(damaged(format!(
-                "it has format {}, and this framediff reads {CAMPAIGN_FORMAT}",
-                stored["format"]
-            )));
-        }
-        T::deserialize(&stored["campaign"]).map(Some).map_err(|error| damaged(error.to_string()))
+        let stored = if self.lock.is_some() { Stored(&self.path).campaign() } else { Ok(None) };
+        stored.map_err(|error| {
+            Error::Usage(format!("cannot resume from {error}. Remove that file, or use another folder"))
+        })
     }
 
     /// Moves the results of a campaign to a new subfolder, and gives its path.
@@ -122,7 +126,7 @@ impl Folder {
         let mut names = (1u64..).map(|number| self.path.join(format!("previous-{number}")));
         let archive = names.find(|path| !path.exists()).expect("the numbers do not run out");
         fs::create_dir(&archive).map_err(Error::writing(&archive))?;
-        for name in [FINDINGS, REPRODUCERS, EXHIBITS, SUMMARY, MARKDOWN, JUNIT, CAMPAIGN]
+        for name in [FINDINGS, REPRODUCERS, EXHIBITS, SUMMARY, PAGE, MARKDOWN, JUNIT, CAMPAIGN]
             .into_iter()
             .filter(|name| self.path.join(name).exists())
         {

@@ -12,6 +12,7 @@ pub mod fuzz;
 pub mod gate;
 mod guide;
 mod ledger;
+mod stored;
 mod tally;
 mod timeline;
 
@@ -21,6 +22,7 @@ pub use finding::Finding;
 pub use folder::{Folder, write_atomically};
 pub use guide::{Guide, Reach};
 pub use ledger::{Ledger, Sighting};
+pub use stored::Stored;
 pub use tally::Tally;
 pub use timeline::Timeline;
 

@@ -66,6 +66,18 @@ impl Tally {
         }
     }
 
+    /// Each verdict's name, count, and counts by reason.
+    pub fn verdicts(&self) -> [(&'static str, u64, &BTreeMap<String, u64>); 5] {
+        static NO_REASONS: BTreeMap<String, u64> = BTreeMap::new();
+        [
+            ("agreed", self.agreed, &NO_REASONS),
+            ("diverged", self.diverged, &NO_REASONS),
+            ("hazard", self.hazard, &self.hazard_by_rule),
+            ("unsupported", self.unsupported, &self.unsupported_by_feature),
+            ("over budget", self.over_budget, &self.over_budget_by_limit),
+        ]
+    }
+
     /// Counts the cases of another run.
     pub fn merge(&mut self, other: Tally) {
         fn add_all<K: Ord>(counts: &mut BTreeMap<K, u64>, more: BTreeMap<K, u64>) {

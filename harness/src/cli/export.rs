@@ -1,11 +1,10 @@
 //! `framediff export`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use serde::Deserialize;
 use serde_json::json;
 
-use crate::campaign::{Finding, Folder, write_atomically};
+use crate::campaign::{Finding, Folder, Stored, write_atomically};
 use crate::corpus::{CaseFile, InputError};
 use crate::report::Console;
 use crate::reproduce::suite;
@@ -32,12 +31,6 @@ pub struct Arguments {
     /// The folder to write to
     #[arg(long, value_name = "DIR", default_value = ".")]
     out: PathBuf,
-}
-
-#[derive(Deserialize)]
-struct StoredSummary {
-    reference: String,
-    findings: Vec<Finding>,
 }
 
 /// Tests, who they pass on, and what has no test.
@@ -71,8 +64,8 @@ fn of_behaviours(arguments: &Arguments, console: &Console) -> Result<Exported> {
 fn of_findings(runs: &[PathBuf]) -> Result<Exported> {
     let (mut tests, mut reference, mut left_out) = (Vec::<Test>::new(), String::new(), Vec::new());
     for run in runs {
-        let summary = read_summary(run)?;
-        reference = summary.reference;
+        let summary = Stored(run).summary()?.ok_or_else(|| InputError::new(run, "no run is in it"))?;
+        reference = summary.versions.reference;
         // The gravest go last, since a crash ends the test run.
         for Finding { id, title, assertion, divergence, .. } in summary.findings.into_iter().rev() {
             match assertion.filter(|_| !divergence.evidence.kills_reference) {
@@ -86,10 +79,4 @@ fn of_findings(runs: &[PathBuf]) -> Result<Exported> {
         }
     }
     Ok((tests, reference, left_out))
-}
-
-fn read_summary(run: &Path) -> Result<StoredSummary, InputError> {
-    let path = Folder::summary_in(run);
-    serde_json::from_slice(&crate::corpus::read(&path)?)
-        .map_err(|error| InputError::new(&path, format!("not a summary of this framediff: {error}")))
 }

@@ -3,19 +3,28 @@
 use std::path::PathBuf;
 
 use framediff_engine::code::marshal;
+use framediff_protocol::Program;
 use serde_json::json;
 
-use crate::compare::compile;
+use crate::campaign::{Interrupt, write_atomically};
+use crate::compare::{Setup, Versions, compile};
 use crate::corpus::{CaseFile, InputError};
-use crate::report::Console;
+use crate::exhibit::{Attempt, JumpGrid};
+use crate::report::{Console, html};
 use crate::scan::Source;
 use crate::scan::jump_map::JumpMap;
-use crate::{Result, subjects};
+use crate::subjects::{self, Side};
+use crate::worker::{Launcher, Supervisor};
+use crate::{Error, Result};
 
 /// Show which lines can jump where, and why the others cannot
 #[derive(clap::Args)]
-#[command(after_help = "The file is compiled, never run.\n\n\
-    Examples:\n  framediff jumps program.py\n  framediff jumps program.py --function Parser.feed --from 120")]
+#[command(
+    after_help = "The file is only compiled, unless --subject is given. Then it is executed once for each jump from a \
+    line that it reaches, and the exit code is 1 if a verdict differs.\n\n\
+    Examples:\n  framediff jumps program.py\n  framediff jumps program.py --function Parser.feed --from 120\n  \
+    framediff jumps program.py --subject rustpython --out map"
+)]
 pub struct Arguments {
     /// A .py file, a .pyc file or a case file
     file: PathBuf,
@@ -25,15 +34,56 @@ pub struct Arguments {
     /// Only the jumps from this line
     #[arg(long, value_name = "LINE")]
     from: Option<i32>,
+    /// Make each jump on this subject and on the reference, and mark where their verdicts differ
+    #[arg(long, value_name = "CMD")]
+    subject: Option<Side>,
+    /// What to judge the subject by: a command that runs a Python file, or `embedded`
+    #[arg(long, value_name = "CMD", default_value = "embedded", requires = "subject")]
+    reference: Side,
+    /// Draw the maps in jumps.html in this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
 }
 
-pub fn execute(arguments: &Arguments, console: &Console) -> Result<u8> {
-    let Arguments { file, function, from } = arguments;
+pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) -> Result<u8> {
+    let Arguments { file, subject, reference, out, .. } = arguments;
+    let (program, maps) = analyse(arguments)?;
+    let mut json = json!({ "format": 1, "file": file.display().to_string(), "functions": maps });
+    let mut text = maps.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n");
+    let is_drawn = subject.is_some() || out.is_some();
+    let named = |map: &JumpMap| (format!("{}, line {}", map.function, map.first_line), JumpGrid::new(map));
+    let mut grids: Vec<_> = maps.iter().filter(|_| is_drawn).map(named).collect();
+    let (mut versions, mut disagreements) = (None, Vec::new());
+    if let Some(subject) = subject {
+        let program =
+            program.as_ref().ok_or_else(|| InputError::new(file, "--subject takes source, not a .pyc file"))?;
+        let setup = Setup { subject: subject.clone(), reference: reference.clone(), ..Setup::default() };
+        let sides = survey(&mut grids, program, Supervisor::new(launcher.clone(), setup), console)?;
+        let tried = grids.iter().flat_map(|(_, grid)| &grid.tried).filter(|jump| jump.was_compared());
+        disagreements = tried.clone().filter(|jump| jump.disagrees()).collect();
+        text += &describe(&disagreements, tried.clone().count(), &sides);
+        (json["reference"], json["subject"]) = (json!(sides.reference), json!(sides.subject));
+        (json["compared"], json["disagreements"]) = (json!(tried.count()), json!(disagreements));
+        versions = Some(sides);
+    }
+    if let Some(path) = out.as_ref().map(|folder| folder.join("jumps.html")) {
+        let source = if let Some(Program::Source(text)) = &program { &text[..] } else { &[] };
+        write_atomically(&path, html::jumps(file, source, &grids, versions.as_ref()).as_bytes())?;
+        console.note(&format!("the map is {}", path.display()));
+    }
+    console.result(&json, &text);
+    Ok(u8::from(!disagreements.is_empty()))
+}
+
+/// The file's program, unless it is a `.pyc` file, and the maps that were asked for.
+fn analyse(Arguments { file, function, from, .. }: &Arguments) -> Result<(Option<Program>, Vec<JumpMap>)> {
     let refuse = |cause: &dyn ToString| InputError::new(file, cause.to_string());
-    let data = match Source::read(file)? {
-        Source::Marshal(data) => data,
-        Source::Text(_) => compile(&subjects::embedded()?, &CaseFile::at(file).load()?.program)
-            .map_err(|error| InputError::within(file, error))?,
+    let (data, program) = match Source::read(file)? {
+        Source::Marshal(data) => (data, None),
+        Source::Text(_) => {
+            let program = CaseFile::at(file).load()?.program;
+            (compile(&subjects::embedded()?, &program).map_err(|error| InputError::within(file, error))?, Some(program))
+        }
     };
     let module = marshal::load(&data).map_err(|error| refuse(&error))?;
     let named =
@@ -48,7 +98,36 @@ pub fn execute(arguments: &Arguments, console: &Console) -> Result<u8> {
         let place = function.as_ref().map(|name| format!(" in {name}")).unwrap_or_default();
         return Err(refuse(&format!("no line event fires on line {line}{place}, so no jump starts there")).into());
     }
-    let text = maps.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n");
-    console.result(&json!({ "format": 1, "file": file.display().to_string(), "functions": maps }), &text);
-    Ok(0)
+    Ok((program, maps))
+}
+
+fn survey(
+    grids: &mut [(String, JumpGrid)],
+    program: &Program,
+    mut supervisor: Supervisor,
+    console: &Console,
+) -> Result<Versions> {
+    let (versions, interrupt, progress) = (supervisor.versions()?, Interrupt::on_signal(), console.progress(None));
+    for (_, grid) in grids.iter_mut() {
+        grid.heed(&versions);
+        grid.survey(&mut supervisor, program, || {
+            progress.advance(1, || "jumps".into());
+            !interrupt.is_raised()
+        })?;
+    }
+    if !grids.iter().flat_map(|(_, grid)| &grid.tried).any(Attempt::was_compared) {
+        return Err(Error::Usage(format!(
+            "no jump was compared: the program reaches none of these lines, or {} cannot run it and jump",
+            versions.subject
+        )));
+    }
+    Ok(versions)
+}
+
+fn describe(disagreements: &[&Attempt], compared: usize, versions: &Versions) -> String {
+    let [left, right] = versions.short_names();
+    let lines = disagreements.iter().map(|Attempt { function, from, to, reference, subject }| {
+        format!("\n  in {function}, from {from} to {to}\n    {left}: {reference}\n    {right}: {subject}")
+    });
+    format!("\n\n{versions}: {} of {compared} verdicts differ{}", disagreements.len(), lines.collect::<String>())
 }

@@ -8,12 +8,16 @@ mod jumps;
 mod options;
 mod reduce;
 mod replay;
+mod report;
 mod run;
 mod scan;
 
 use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::Path;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 use crate::report::Console;
 use crate::worker::{self, Launcher};
@@ -31,8 +35,15 @@ struct Cli {
 }
 
 const AFTER_HELP: &str = "\
+Examples:
+  framediff check my_program.py
+  framediff check --subject rustpython --baseline framediff.toml --update-baseline
+  framediff fuzz --subject pypy3.9 --reference python3.9 --time 8h --out night
+  framediff report last-night night
+  framediff jumps my_program.py --out map
+
 Exit codes: 0 conforms, 1 does not, 2 bad usage or input, 3 framediff itself failed.
-`check`, `run` and `reduce` execute the files given to them. They are no sandbox.";
+`check`, `run`, `reduce` and `jumps --subject` execute the files given to them. They are no sandbox.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -44,7 +55,15 @@ enum Command {
     Reduce(reduce::Arguments),
     Replay(replay::Arguments),
     Generate(generate::Arguments),
+    Report(report::Arguments),
     Export(export::Arguments),
+    /// Print a completion script for a shell
+    #[command(after_help = "Examples:\n  source <(framediff completions bash)\n  \
+        framediff completions fish > ~/.config/fish/completions/framediff.fish")]
+    Completions {
+        /// The shell that is to read it
+        shell: Shell,
+    },
     #[command(hide = true)]
     Worker,
 }
@@ -75,12 +94,18 @@ fn dispatch(command: Command, launcher: &Launcher, console: &Console) -> Result<
         Command::Check(arguments) => check::execute(&arguments, launcher, console),
         Command::Fuzz(arguments) => fuzz::execute(&arguments, launcher, console),
         Command::Scan(arguments) => scan::execute(&arguments, launcher, console),
-        Command::Jumps(arguments) => jumps::execute(&arguments, console),
+        Command::Jumps(arguments) => jumps::execute(&arguments, launcher, console),
         Command::Run(arguments) => run::execute(&arguments, console),
         Command::Reduce(arguments) => reduce::execute(&arguments, launcher, console),
         Command::Replay(arguments) => replay::execute(&arguments, launcher, console),
         Command::Generate(arguments) => generate::execute(&arguments, launcher, console),
         Command::Export(arguments) => export::execute(&arguments, console),
+        Command::Report(arguments) => report::execute(&arguments, console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "framediff", &mut script);
+            io::stdout().write_all(&script).map(|()| 0).map_err(Error::writing(Path::new("the script")))
+        }
         Command::Worker => worker::serve().map(|()| 0).map_err(|error| Error::Failure(format!("worker: {error}"))),
     }
 }

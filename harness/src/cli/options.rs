@@ -174,6 +174,9 @@ impl Ended {
         self.baseline.excuse(&mut summary);
         summary.errors.iter().for_each(|error| console.error(&error.to_string()));
         self.folder.save_summary(&summary)?;
+        if self.folder.has_report() {
+            console.note(&format!("the report is {}", self.folder.page().display()));
+        }
         console.summary(&summary);
         Ok(summary.exit_code())
     }

@@ -1,5 +1,6 @@
 //! What is compared with what.
 
+use std::fmt;
 use std::time::Duration;
 
 use framediff_protocol::Lack;
@@ -56,7 +57,19 @@ pub struct Versions {
     pub subject_lacks: Vec<Lack>,
 }
 
+impl fmt::Display for Versions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} against {}", self.subject, self.reference)
+    }
+}
+
 impl Versions {
+    /// Labels that tell the sides apart, the reference's first.
+    pub fn short_names(&self) -> [&str; 2] {
+        let names = [&self.reference, &self.subject].map(|name| name.split(" (").next().unwrap_or(name));
+        if names[0] == names[1] { ["reference", "subject"] } else { names }
+    }
+
     /// What either side lacks.
     pub fn lacks(&self) -> impl Iterator<Item = Lack> {
         self.subject_lacks.iter().chain(&self.reference_lacks).copied()

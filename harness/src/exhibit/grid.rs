@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use framediff_engine::code::{CodeObject, JumpAnalysis, VerifyError};
 use framediff_protocol::{Action, Case, EventKind, Program, Script, Step, Target, Trigger};
 use serde::{Deserialize, Serialize};
 
@@ -71,19 +70,12 @@ pub struct JumpGrid {
 }
 
 impl JumpGrid {
-    pub(super) fn lines_of(code: &CodeObject) -> Vec<i32> {
-        let mut lines: Vec<_> = JumpAnalysis::new(code).line_starts().map(|(line, _)| line).collect();
-        lines.retain(|&line| line >= code.first_line);
-        lines.dedup();
-        lines
-    }
-
-    /// Predicts the jumps from every line of `code`, or from one.
-    pub fn new(code: &CodeObject, only_from: Option<i32>) -> Result<JumpGrid, VerifyError> {
+    /// The predictions of `map`, with no jump made yet.
+    pub fn new(map: &JumpMap) -> JumpGrid {
         let mut rows = BTreeMap::<i32, Vec<Landing>>::new();
-        for group in JumpMap::new(code, only_from)?.groups {
+        for group in &map.groups {
             let verdicts: Vec<_> = group.to.iter().map(|to| Landing::from(&to.outcome)).collect();
-            for origin in group.from {
+            for origin in &group.from {
                 let row = rows.entry(origin.line).or_insert_with(|| verdicts.clone());
                 for (known, verdict) in row.iter_mut().zip(&verdicts) {
                     if std::mem::discriminant(known) != std::mem::discriminant(verdict) {
@@ -94,7 +86,8 @@ impl JumpGrid {
         }
         let runs = |row: Vec<Landing>| row.chunk_by(Landing::eq).map(|run| (run.len(), run[0].clone())).collect();
         let predicted = rows.into_iter().map(|(line, row)| (line, runs(row))).collect();
-        Ok(JumpGrid { function: code.name.clone(), lines: JumpGrid::lines_of(code), predicted, tried: Vec::new() })
+        let lines = map.groups.iter().take(1).flat_map(|group| &group.to).map(|to| to.line).collect();
+        JumpGrid { function: map.name.clone(), lines, predicted, tried: Vec::new() }
     }
 
     /// Withdraws the predictions unless the reference is of the version that they are about.

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::compare::Versions;
 use crate::diff::{Aspect, Divergence, Evidence, Passage};
+use crate::scan::jump_map::JumpMap;
 use crate::worker::{Answer, Job, Supervisor};
 pub use grid::{JumpGrid, Landing};
 pub use observe::{Attempt, Observation, observe};
@@ -60,9 +61,9 @@ impl Exhibit {
 
 fn grid_around(jumps: &[Attempt], marshal: &[u8], versions: &Versions) -> Option<JumpGrid> {
     let (jump, module) = (jumps.last()?, marshal::load(marshal).ok()?);
-    let has_jump = |code: &&_| JumpGrid::lines_of(code).contains(&jump.from);
-    let code = module.walk().filter(|code| code.name == jump.function).find(has_jump)?;
-    let mut grid = (JumpGrid::lines_of(code).len() <= MAX_GRID_LINES).then(|| JumpGrid::new(code, None).ok())??;
+    let maps = module.walk().filter(|code| code.name == jump.function).flat_map(|code| JumpMap::new(code, None));
+    let mut grids = maps.map(|map| JumpGrid::new(&map)).filter(|grid| grid.lines.len() <= MAX_GRID_LINES);
+    let mut grid = grids.find(|grid| grid.predicted.contains_key(&jump.from))?;
     grid.heed(versions);
     Some(grid)
 }

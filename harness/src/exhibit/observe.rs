@@ -35,13 +35,15 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    /// Whether the sides gave different verdicts. The wording of a refusal is no part of one.
+    /// Whether both sides gave a verdict.
+    pub fn was_compared(&self) -> bool {
+        matches!(self.reference, Landing::Accepted(_) | Landing::Refused(_)) && self.subject != Landing::Unknown
+    }
+
+    /// Whether they gave different ones. The wording of a refusal is no part of a verdict.
     pub fn disagrees(&self) -> bool {
-        match (&self.reference, &self.subject) {
-            (Landing::Refused(_), Landing::Refused(_)) | (Landing::Unknown, _) | (_, Landing::Unknown) => false,
-            (Landing::Hazard(_), _) => false,
-            (reference, subject) => reference != subject,
-        }
+        let both_refuse = matches!((&self.reference, &self.subject), (Landing::Refused(_), Landing::Refused(_)));
+        self.was_compared() && !both_refuse && self.reference != self.subject
     }
 }
 

@@ -38,8 +38,7 @@ pub(super) fn render(finding: &Finding, case: &Case, file: Option<&str>, version
         group.element(annotate_snippets::Origin::path(&path))
     };
 
-    let names = [&versions.reference, &versions.subject].map(|name| name.split(" (").next().unwrap_or(name));
-    let [reference, subject] = if names[0] == names[1] { ["reference", "subject"] } else { names };
+    let [reference, subject] = versions.short_names();
     let steps: Vec<_> = case.script.steps.iter().map(ToString::to_string).collect();
     let notes = [
         ("script", steps.join("\n")),

@@ -2,14 +2,21 @@
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::Summary;
+use super::{Section, Summary, printable};
+
+/// A suite for each subject.
+pub fn render(sections: &[Section]) -> String {
+    let mut report = Report::new("framediff");
+    report.add_test_suites(sections.iter().map(|section| suite(section.summary)));
+    report.to_string().expect("writing XML to a string does not fail")
+}
 
 /// One test for the cases that agreed, one for each finding, and one for each other problem.
-pub fn render(summary: &Summary) -> String {
+fn suite(summary: &Summary) -> TestSuite {
     let versions = &summary.versions;
-    let mut suite = TestSuite::new(format!("{} against {}", versions.subject, versions.reference));
+    let mut suite = TestSuite::new(printable(&versions.to_string()));
     let mut add = |name: String, status| {
-        let mut test = TestCase::new(name, status);
+        let mut test = TestCase::new(printable(&name), status);
         test.set_classname(format!("framediff.{}", summary.command));
         suite.add_test_case(test);
     };
@@ -23,22 +30,20 @@ pub fn render(summary: &Summary) -> String {
             TestCaseStatus::skipped()
         };
         let divergence = &finding.divergence;
-        status.set_message(finding.excuse().unwrap_or(&finding.title)).set_description(format!(
+        status.set_message(printable(finding.excuse().unwrap_or(&finding.title))).set_description(printable(&format!(
             "{}: {}\n{}: {}\nreproducer: {}",
             versions.reference,
             divergence.reference,
             versions.subject,
             divergence.subject,
             finding.reproducer.display()
-        ));
+        )));
         add(format!("{}: {}", finding.id, finding.title), status);
     }
     for (what, why) in summary.other_problems() {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        status.set_message(why);
+        status.set_message(printable(&why));
         add(what, status);
     }
-    let mut report = Report::new("framediff");
-    report.add_test_suite(suite);
-    report.to_string().expect("writing XML to a string does not fail")
+    suite
 }

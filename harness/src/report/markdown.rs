@@ -1,10 +1,12 @@
 //! Markdown: a bug report for one finding, and the summary of a run.
 
 use std::fmt::Write;
+use std::path::Path;
 
-use super::{Summary, printable};
-use crate::campaign::Finding;
+use super::{Section, conformance, printable, printable_code};
+use crate::campaign::{Finding, Stored};
 use crate::compare::Versions;
+use crate::merge::Changes;
 
 /// Text that stays text, on one line.
 fn plain(text: &str) -> String {
@@ -22,10 +24,7 @@ fn plain(text: &str) -> String {
 fn fenced(language: &str, text: &str) -> String {
     let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or_default();
     let fence = "`".repeat(longest.max(2) + 1);
-    format!(
-        "{fence}{language}\n{}\n{fence}\n",
-        text.trim_end().split('\t').map(printable).collect::<Vec<_>>().join("\t")
-    )
+    format!("{fence}{language}\n{}\n{fence}\n", printable_code(text.trim_end()))
 }
 
 /// A text to paste into the subject's bug tracker. `script` is a reproducer if the finding has one, or else its case.
@@ -46,42 +45,53 @@ pub fn bug_report(finding: &Finding, script: &str, versions: &Versions) -> Strin
     )
 }
 
-/// A page for a CI job's summary.
-pub fn summary(summary: &Summary) -> String {
-    let (tally, versions) = (&summary.tally, &summary.versions);
-    let mut page = format!(
-        "# framediff {}: {}\n\n{} against {}\n\n\
-         | Cases | Agreed | Diverged | Unsupported | Hazard | Over budget |\n|--:|--:|--:|--:|--:|--:|\n\
-         | {} | {} | {} | {} | {} | {} |\n",
-        summary.command,
-        summary.result(),
-        plain(&versions.subject),
-        plain(&versions.reference),
-        tally.cases,
-        tally.agreed,
-        tally.diverged,
-        tally.unsupported,
-        tally.hazard,
-        tally.over_budget,
-    );
-    if !summary.findings.is_empty() {
-        page += "\n## Findings\n\n| Id | Status | Cases | What differs |\n|---|---|--:|---|\n";
-        for finding in summary
-            .findings
-            .iter()
-            .filter(|each| each.fails())
-            .chain(summary.findings.iter().filter(|each| !each.fails()))
-        {
-            let status = finding.excuse().unwrap_or("**new**");
-            _ = writeln!(page, "| `{}` | {status} | {} | {} |", finding.id, finding.count, plain(&finding.title));
+/// A page for a CI job's summary, or for a repository.
+pub fn summary(sections: &[Section], changes: Option<&Changes>) -> String {
+    let summaries: Vec<_> = sections.iter().map(|section| section.summary).collect();
+    let mut page = match summaries[..] {
+        [only] => format!("# framediff {}: {}\n\n", plain(&only.command), only.result()),
+        _ => "# Frame conformance\n\n".into(),
+    };
+    for (index, row) in conformance::table(&summaries).iter().enumerate() {
+        _ = writeln!(page, "| {} |", row.iter().map(|cell| plain(cell)).collect::<Vec<_>>().join(" | "));
+        if index == 0 {
+            _ = writeln!(page, "|---|{}", "--:|".repeat(summaries.len()));
         }
+    }
+    page += "\nAgreement is the share of compared cases with no difference in an aspect. Its findings are in parentheses.\n";
+    page.extend(changes.map(what_changed));
+    page.extend(sections.iter().map(findings));
+    page
+}
+
+fn what_changed(changes: &Changes) -> String {
+    let mut text =
+        format!("\n## Changes\n\nCounted {}. {}\n\n", plain(&changes.headline()), changes.caveat().unwrap_or_default());
+    for (name, list) in changes.lists() {
+        text.extend(list.iter().map(|change| format!("- **{name}** `{}`: {}\n", change.id, plain(&change.title))));
+    }
+    text
+}
+
+fn findings(Section { summary, name, .. }: &Section) -> String {
+    let whose = if name.is_empty() { String::new() } else { format!(": {}", plain(&summary.versions.subject)) };
+    let mut text = String::new();
+    if !summary.findings.is_empty() {
+        _ = writeln!(text, "\n## Findings{whose}\n\n| Id | Status | Cases | What differs |\n|---|---|--:|---|");
+    }
+    let (failing, excused): (Vec<_>, Vec<_>) = summary.findings.iter().partition(|finding| finding.fails());
+    for finding in failing.into_iter().chain(excused) {
+        let (status, link) =
+            (finding.excuse().unwrap_or("**failing**"), Stored(Path::new(name)).reproducer_path(finding));
+        let Finding { id, count, title, .. } = finding;
+        _ = writeln!(text, "| [`{id}`]({}) | {status} | {count} | {} |", link.display(), plain(title));
     }
     let problems = summary.other_problems();
     if !problems.is_empty() {
-        page += "\n## Other problems\n\n";
-        page.extend(problems.iter().map(|(what, why)| format!("- {}: {}\n", plain(what), plain(why))));
+        _ = writeln!(text, "\n## Other problems{whose}\n");
+        text.extend(problems.iter().map(|(what, why)| format!("- {}: {}\n", plain(what), plain(why))));
     }
-    page
+    text
 }
 
 #[cfg(test)]

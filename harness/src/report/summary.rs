@@ -1,12 +1,12 @@
 //! The summary of a run: one JSON object for programs, a few lines for people.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::Part;
+use super::conformance::Share;
 use crate::baseline::Stale;
 use crate::campaign::check::Exception;
 use crate::campaign::{Finding, Reach, Tally, Timeline};
@@ -14,15 +14,13 @@ use crate::compare::Versions;
 use crate::corpus::InputError;
 use crate::diff::{Aspect, Rules};
 
-/// Raised when a key is removed or changes its meaning.
-pub(super) const FORMAT: u32 = 1;
 /// The text names only the commonest reasons for each verdict.
 const REASONS_SHOWN: usize = 12;
 
 /// The result of `check`, `fuzz` or `scan`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Summary {
-    format: u32,
+    format: u64,
     /// The command that was run.
     pub command: String,
     /// The two sides.
@@ -34,10 +32,11 @@ pub struct Summary {
     /// The aspects that were compared.
     pub aspects: Vec<Aspect>,
     /// Unknown once runs are merged.
-    pub(super) median_events: Option<u32>,
+    pub median_events: Option<u32>,
     /// Workers included.
     pub cpu_seconds: f64,
-    pub(super) wall_seconds: f64,
+    /// The longest of them, once runs are merged.
+    pub wall_seconds: f64,
     /// Whether the user stopped the run early.
     pub interrupted: bool,
     /// Gravest first.
@@ -67,10 +66,13 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// Raised when a key is removed or changes its meaning.
+    pub const FORMAT: u64 = 1;
+
     /// The summary of a run that has ended, and whose workers have.
     pub fn new(command: &str, versions: Versions, tally: Tally, findings: Vec<Finding>, elapsed: Duration) -> Self {
         Summary {
-            format: FORMAT,
+            format: Summary::FORMAT,
             command: command.into(),
             versions,
             aspects: Rules::strict().aspects,
@@ -119,20 +121,13 @@ impl Summary {
     }
 
     fn share(&self, count: u64) -> f64 {
-        100.0 * count as f64 / self.tally.cases.max(1) as f64
+        Share(count, self.tally.cases).percent()
     }
 
     fn write_counts(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (tally, none) = (&self.tally, BTreeMap::new());
-        let verdicts = [
-            ("agreed", tally.agreed, &none),
-            ("diverged", tally.diverged, &none),
-            ("hazard", tally.hazard, &tally.hazard_by_rule),
-            ("unsupported", tally.unsupported, &tally.unsupported_by_feature),
-            ("over budget", tally.over_budget, &tally.over_budget_by_limit),
-        ];
+        let tally = &self.tally;
         writeln!(f, "  cases       {:>10}", tally.cases)?;
-        for (name, count, reasons) in verdicts {
+        for (name, count, reasons) in tally.verdicts() {
             writeln!(f, "  {name:<11} {count:>10} {:>6.2}%", self.share(count))?;
             let mut reasons: Vec<_> = reasons.iter().collect();
             reasons.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
@@ -165,7 +160,7 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "framediff {}: {} against {}", self.command, self.versions.subject, self.versions.reference)?;
+        writeln!(f, "framediff {}: {}", self.command, self.versions)?;
         self.write_counts(f)?;
         // A campaign is meant to reach every behaviour, and a few files are not.
         let reach = self.behaviours.iter().filter(|_| self.timeline.is_some()).flat_map(Reach::remarks);

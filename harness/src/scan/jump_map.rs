@@ -14,6 +14,9 @@ use serde::Serialize;
 pub struct JumpMap {
     /// `co_qualname`.
     pub function: String,
+    /// `co_name`.
+    #[serde(skip)]
+    pub name: String,
     /// `co_firstlineno`.
     pub first_line: i32,
     /// In the order of their first lines.
@@ -95,7 +98,7 @@ impl JumpMap {
             Group { from, to: to.collect() }
         };
         let groups = groups.into_iter().map(group).collect();
-        Ok(JumpMap { function: code.qualname.clone(), first_line: code.first_line, groups })
+        Ok(JumpMap { function: code.qualname.clone(), name: code.name.clone(), first_line: code.first_line, groups })
     }
 }
 

@@ -9,6 +9,7 @@ mod jumps;
 mod tables;
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -18,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::campaign::check::Exception;
-use crate::campaign::{Context, Finding, Tally};
+use crate::campaign::{Context, Finding, Folder, Tally, write_atomically};
 use crate::compare::{Outcome, Verdict};
 use crate::corpus::{self, InputError};
 use crate::worker::{Answer, Job, Supervisor};
@@ -85,7 +86,7 @@ pub fn scan(context: &Context, files: &[PathBuf]) -> Result<Scan> {
     let mut scan = Scan::default();
     for (path, result) in files.iter().zip(results) {
         match result {
-            Some(Ok(scanned)) => scan.add(context, path, scanned),
+            Some(Ok(scanned)) => scan.add(context, path, scanned)?,
             Some(Err(error)) => scan.not_compiled.push(error),
             None => {}
         }
@@ -117,7 +118,7 @@ fn scan_file(supervisor: &mut Supervisor, path: &Path) -> Result<Result<Scanned,
 }
 
 impl Scan {
-    fn add(&mut self, context: &Context, path: &Path, scanned: Scanned) {
+    fn add(&mut self, context: &Context, path: &Path, scanned: Scanned) -> Result<()> {
         let name = path.display().to_string();
         let Scanned { outcome, counts, .. } = scanned;
         self.tally.add(&outcome);
@@ -133,15 +134,24 @@ impl Scan {
             });
         }
         for divergence in outcome.divergences {
-            let finding = self.findings.entry(divergence.id()).or_insert_with(|| {
-                let finding = Finding::new(divergence, path.to_owned());
-                let text = if let Ok(Source::Text(text)) = Source::read(path) { text } else { Vec::new() };
-                let case = Case::new(Program::Source(text), Script::default());
-                context.console.finding(&finding, &case, None, context.crew.versions());
-                finding
-            });
+            let finding = match self.findings.entry(divergence.id()) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(announce(context, Finding::new(divergence, path.to_owned()))?),
+            };
             finding.count += 1;
             finding.files.extend((finding.files.len() < MAX_FILES_NAMED).then(|| name.clone()));
         }
+        Ok(())
     }
+}
+
+/// Shows a new finding, and keeps its source for the report.
+fn announce(context: &Context, finding: Finding) -> Result<Finding> {
+    let text = if let Ok(Source::Text(text)) = Source::read(&finding.case) { text } else { Vec::new() };
+    if context.folder.has_report() {
+        write_atomically(&Folder::case_in(context.folder.path(), &finding.id), &text)?;
+    }
+    let case = Case::new(Program::Source(text), Script::default());
+    context.console.finding(&finding, &case, None, context.crew.versions());
+    Ok(finding)
 }
