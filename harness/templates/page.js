@@ -116,6 +116,7 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("toggle", ({ target }) => {
   if (!target.open || !target.matches(".finding")) return;
   showDifference(target);
+  target.scrollIntoView({ block: "nearest" });
   history.replaceState(null, "", `#${target.id}`);
 }, true);
 

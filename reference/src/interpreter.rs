@@ -14,11 +14,33 @@ use crate::reset::Pristine;
 
 /// CPython could not be started.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("cannot start the embedded CPython ({executable}): {0}", executable = EXECUTABLE)]
+#[error("cannot start the embedded CPython ({executable}): {0}", executable = executable())]
 pub struct StartError(String);
 
 /// The Python that this was built against. CPython finds its standard library from it.
 pub const EXECUTABLE: &str = env!("FRAMEDIFF_PYTHON");
+
+/// The Python that was running when [`take_over`] was called.
+static HOST: OnceLock<String> = OnceLock::new();
+
+/// The file that starts the reference as a process of its own.
+pub fn executable() -> &'static str {
+    HOST.get().map_or(EXECUTABLE, String::as_str)
+}
+
+/// Makes the running Python, which `executable` starts, the reference. Then ends the process with what `work` gives.
+pub fn take_over(py: Python<'_>, executable: String, work: impl FnOnce() -> u8 + Send) -> ! {
+    HOST.get_or_init(|| executable);
+    py.detach(|| {
+        // A case must find no frame below its own. So this thread gets an empty state, which it keeps from now on.
+        // SAFETY: the thread is detached before and after, and never goes back to its old state.
+        unsafe {
+            ffi::PyEval_RestoreThread(ffi::PyThreadState_New(ffi::PyInterpreterState_Main()));
+            ffi::PyEval_SaveThread();
+        }
+        std::process::exit(work().into())
+    })
+}
 
 pub(crate) struct Interpreter {
     /// The GIL is not enough to keep runs apart, as running code gives it up now and then.

@@ -22,7 +22,7 @@ use pyo3::prelude::*;
 
 pub use inspect::{CodeFacts, InspectError, LoadedCode};
 use interpreter::Interpreter;
-pub use interpreter::{EXECUTABLE, StartError};
+pub use interpreter::{EXECUTABLE, StartError, executable, take_over};
 pub use jump_probe::{Exit, Landing, Probed};
 
 /// A handle on the process's one CPython. Handles may be used from several threads, and then take turns.

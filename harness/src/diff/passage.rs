@@ -6,7 +6,7 @@ use framediff_protocol::{FrameState, Record, Trace};
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, capture_diff_slices};
 
-use super::{Evidence, Moment, Rules, fields, records};
+use super::{Detail, Evidence, Moment, Rules, fields, records};
 
 /// How many records of each side are kept before the divergence, and from it on.
 const BEFORE: usize = 24;
@@ -83,15 +83,36 @@ fn align([expected, found]: [&[Record]; 2], rules: &Rules) -> Vec<Row> {
         let (left, right) = (&expected[operation.old_range()], &found[operation.new_range()]);
         let height = left.len().max(right.len());
         let [left, right] = [left, right].map(|it| it.iter().map(Some).chain(repeat_n(None, height - it.len())));
-        rows.extend(left.zip(right).map(|(left, right)| Row {
-            name: String::new(),
-            sides: [left, right].map(|record| record.map(|record| shorten(&record.to_string()))),
-            differs: left.zip(right).is_none_or(|(left, right)| {
+        rows.extend(left.zip(right).map(|(left, right)| {
+            let differs = left.zip(right).is_none_or(|(left, right)| {
                 key(left) != key(right) || !fields::compare(left, right, false, rules).is_empty()
-            }),
+            });
+            let mut sides = [left, right].map(|record| record.map(Record::to_string));
+            if let (true, Some(left), Some(right)) =
+                (differs && sides[0] == sides[1], left.and_then(Record::frame), right.and_then(Record::frame))
+            {
+                sides.iter_mut().flatten().zip(contrast([left, right], rules)).for_each(|(text, more)| *text += &more);
+            }
+            Row { name: String::new(), sides: sides.map(|text| text.as_deref().map(shorten)), differs }
         }));
     }
     rows
+}
+
+/// What tells two frames apart whose function and line are the same.
+fn contrast(frames: [&FrameState; 2], rules: &Rules) -> [String; 2] {
+    let differing: Vec<_> = variables(frames.map(Some), rules).into_iter().filter(|row| row.differs).collect();
+    [0, 1].map(|side| {
+        let entries = differing.iter().filter_map(|row| Some(format!("{}={}", row.name, row.sides[side].as_ref()?)));
+        match frames[side] {
+            _ if !differing.is_empty() => format!(" {{{}}}", entries.collect::<Vec<_>>().join(", ")),
+            frame if frames[0].callers != frames[1].callers => format!(" from [{}]", frame.callers),
+            frame if frames[0].lasti != frames[1].lasti && rules.compares(Detail::Offsets) => {
+                format!(" @{}", frame.lasti)
+            }
+            frame => format!(" {:?}", frame.locals.iter().map(|(name, _)| name).collect::<Vec<_>>()),
+        }
+    })
 }
 
 fn variables(frames: [Option<&FrameState>; 2], rules: &Rules) -> Vec<Row> {

@@ -5,6 +5,7 @@
 mod grid;
 mod observe;
 
+use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use framediff_engine::code::marshal;
@@ -19,8 +20,8 @@ use crate::worker::{Answer, Job, Supervisor};
 pub use grid::{JumpGrid, Landing};
 pub use observe::{Attempt, Observation, observe};
 
-/// A function with more lines than this gets no map in a finding; `framediff jumps` draws any.
-const MAX_GRID_LINES: usize = 48;
+/// A finding has a map only for a function of this length; `framediff jumps` draws any.
+const GRID_LINES: RangeInclusive<usize> = 2..=48;
 /// How long to spend on trying the other jumps of a finding's function.
 const SURVEY_TIME: Duration = Duration::from_secs(1);
 
@@ -62,7 +63,7 @@ impl Exhibit {
 fn grid_around(jumps: &[Attempt], marshal: &[u8], versions: &Versions) -> Option<JumpGrid> {
     let (jump, module) = (jumps.last()?, marshal::load(marshal).ok()?);
     let maps = module.walk().filter(|code| code.name == jump.function).flat_map(|code| JumpMap::new(code, None));
-    let mut grids = maps.map(|map| JumpGrid::new(&map)).filter(|grid| grid.lines.len() <= MAX_GRID_LINES);
+    let mut grids = maps.map(|map| JumpGrid::new(&map)).filter(|grid| GRID_LINES.contains(&grid.lines.len()));
     let mut grid = grids.find(|grid| grid.predicted.contains_key(&jump.from))?;
     grid.heed(versions);
     Some(grid)

@@ -1,6 +1,7 @@
 //! Watching one run of a case, inside a worker.
 
 use std::collections::BTreeSet;
+use std::mem::discriminant;
 
 use framediff_protocol::{Action, Case, EventKind, Halt, Record, StepStatus, Target, Trace};
 use serde::{Deserialize, Serialize};
@@ -40,10 +41,14 @@ impl Attempt {
         matches!(self.reference, Landing::Accepted(_) | Landing::Refused(_)) && self.subject != Landing::Unknown
     }
 
-    /// Whether they gave different ones. The wording of a refusal is no part of a verdict.
+    /// Whether they gave different ones. Neither the wording of a refusal nor `f_lineno` is part of a verdict.
     pub fn disagrees(&self) -> bool {
-        let both_refuse = matches!((&self.reference, &self.subject), (Landing::Refused(_), Landing::Refused(_)));
-        self.was_compared() && !both_refuse && self.reference != self.subject
+        self.was_compared() && discriminant(&self.reference) != discriminant(&self.subject)
+    }
+
+    /// Whether both accept it, but then have different values of `f_lineno`.
+    pub fn strays(&self) -> bool {
+        matches!((&self.reference, &self.subject), (Landing::Accepted(left), Landing::Accepted(right)) if left != right)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Starting another Python.
 
+use std::env;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
@@ -8,12 +9,18 @@ use nix::sys::resource::{Resource, getrlimit, setrlimit};
 /// Limits memory in use and not address space, which some runtimes reserve by the terabyte.
 const DATA_BYTES: u64 = 4 << 30;
 
+/// The wheel renames the user's `PYTHON` variables so, to keep them from the reference.
+const SET_ASIDE: &str = "FRAMEDIFF_SUBJECT_";
+
 /// The command in `words`, set to lead its own process group and to die with the thread that starts it.
 ///
 /// # Panics
 /// If `words` is empty.
 pub fn command(words: &[String]) -> Command {
     let mut command = Command::new(&words[0]);
+    command.envs(
+        env::vars_os().filter_map(|(name, value)| Some((name.to_str()?.strip_prefix(SET_ASIDE)?.to_owned(), value))),
+    );
     command.args(&words[1..]).env("PYTHONHASHSEED", "0").env("RUST_BACKTRACE", "0").process_group(0);
     #[expect(unsafe_code, reason = "limits and the parent-death signal can only be set between fork and exec")]
     // SAFETY: the closure makes only system calls that are safe after a fork, and allocates nothing.

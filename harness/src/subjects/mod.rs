@@ -59,7 +59,7 @@ impl Side {
     pub fn command(&self) -> Option<Vec<String>> {
         match self {
             Side::Engine => None,
-            Side::Embedded => Some([framediff_reference::EXECUTABLE, "-I", "-S"].map(String::from).to_vec()),
+            Side::Embedded => Some([framediff_reference::executable(), "-I", "-S"].map(String::from).to_vec()),
             Side::Command(words) => Some(words.clone()),
         }
     }

@@ -6,6 +6,7 @@ mod fuzz;
 mod gate;
 mod jumps;
 mod reduce;
+mod report;
 mod run;
 mod scan;
 

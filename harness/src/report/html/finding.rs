@@ -44,7 +44,9 @@ impl<'a> FindingView<'a> {
             // The lines of a listing are not those that its code reports.
             other => (Source::plain(other.map_or(&[], Program::as_bytes)), None, &[][..]),
         };
-        let script = |case: &Case| case.script.steps.iter().map(ToString::to_string).collect();
+        let unbraced =
+            |step: String| step.strip_prefix("{ ").and_then(|rest| rest.strip_suffix(" }")).unwrap_or(&step).to_owned();
+        let script = |case: &Case| case.script.steps.iter().map(ToString::to_string).map(unbraced).collect();
         FindingView {
             finding,
             anchor: [section.name, &finding.id].join("/").trim_start_matches('/').into(),

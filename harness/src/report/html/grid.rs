@@ -54,7 +54,7 @@ impl Cell {
     fn tried(attempt: &Attempt, [reference, subject]: [&str; 2], is_own: bool) -> Cell {
         let Attempt { from, to, .. } = attempt;
         Cell {
-            class: format!("{} tried{}", jump_class(attempt), if is_own { " own" } else { "" }),
+            class: format!("{}{}", jump_class(attempt), if is_own { " own" } else { "" }),
             span: 1,
             title: format!("{from} → {to}\n{reference}: {}\n{subject}: {}", attempt.reference, attempt.subject),
         }
@@ -62,6 +62,8 @@ impl Cell {
 
     fn predicted(from: i32, [first, last]: [i32; 2], span: usize, landing: &Landing) -> Cell {
         let to = if first == last { first.to_string() } else { format!("{first}–{last}") };
-        Cell { class: landing_class(landing).into(), span, title: format!("{from} → {to}\n{landing}") }
+        Cell {
+            class: format!("{} untried", landing_class(landing)), span, title: format!("{from} → {to}\n{landing}")
+        }
     }
 }

@@ -10,6 +10,7 @@ use std::path::Path;
 
 use askama::Template;
 use clap::ValueEnum;
+use framediff_engine::code::Hazard;
 
 use super::conformance::{Share, thousands};
 use super::{Section, Summary, printable_code};
@@ -105,6 +106,10 @@ fn obstacles(summary: &Summary) -> Vec<(&'static str, &str, u64)> {
     let mut reasons: Vec<_> = reasons.collect();
     reasons.sort_by_key(|(.., count)| std::cmp::Reverse(*count));
     reasons
+}
+
+fn hazard_named(rule: &str) -> Option<Hazard> {
+    Hazard::ALL.into_iter().find(|hazard| hazard.rule() == rule)
 }
 
 fn duration(seconds: f64) -> String {

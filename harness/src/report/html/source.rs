@@ -135,7 +135,11 @@ pub fn landing_class(landing: &Landing) -> &'static str {
 }
 
 pub fn jump_class(jump: &Attempt) -> &'static str {
-    if jump.disagrees() { "disagrees" } else { landing_class(&jump.reference) }
+    match (jump.disagrees(), jump.strays()) {
+        (true, _) => "disagrees",
+        (_, true) => "accepted strays",
+        _ => landing_class(&jump.reference),
+    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,1 @@
+"""The `framediff` command. This package has no Python API."""

@@ -1,0 +1,3 @@
+from typing import NoReturn
+
+def run(executable: str, options: list[str], arguments: list[str]) -> NoReturn: ...
