@@ -61,7 +61,15 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
         let sides = survey(&mut grids, program, Supervisor::new(launcher.clone(), setup), console)?;
         let tried = grids.iter().flat_map(|(_, grid)| &grid.tried).filter(|jump| jump.was_compared());
         disagreements = tried.clone().filter(|jump| jump.disagrees()).collect();
+        let strays: Vec<_> = tried.clone().filter(|jump| jump.strays()).collect();
         text += &describe(&disagreements, tried.clone().count(), &sides);
+        if !strays.is_empty() {
+            text += &format!(
+                "\n{} jumps that both accept leave another f_lineno; --json and --out show them",
+                strays.len()
+            );
+        }
+        json["other_lineno"] = json!(strays);
         (json["reference"], json["subject"]) = (json!(sides.reference), json!(sides.subject));
         (json["compared"], json["disagreements"]) = (json!(tried.count()), json!(disagreements));
         versions = Some(sides);

@@ -14,7 +14,7 @@ use crate::{Error, Result};
 /// Merge runs and shards, compare subjects, or tell what is new and what is fixed
 #[derive(clap::Args)]
 #[command(after_help = "Runs of one subject are merged, and several subjects make a conformance table. Given two \
-    runs that are not shards of one campaign, it also tells what changed from the first to the second.\n\n\
+    runs of one implementation that are not shards of one campaign, it also tells what changed from the first to the second.\n\n\
     Examples:\n  framediff report shards/ --out merged\n  framediff report rustpython/ pypy/ graalpy/ --out table\n  \
     framediff report before/ after/\n  framediff report tonight/ --since last-night/")]
 pub struct Arguments {
@@ -40,13 +40,16 @@ pub fn execute(arguments: &Arguments, console: &Console) -> Result<u8> {
     {
         return Err(Error::Usage(format!("{} is one of the runs; write the report to another folder", out.display())));
     }
-    let (groups, errors): (Vec<_>, Vec<_>) = runs.iter().map(|root| merge::find(root, out.as_deref())).unzip();
+    let (mut groups, errors): (Vec<_>, Vec<_>) = runs.iter().map(|root| merge::find(root, out.as_deref())).unzip();
     let errors = errors.concat();
     if groups.iter().all(Vec::is_empty) {
         return Err(Error::Usage(errors.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")));
     }
     errors.iter().for_each(|error| console.error(&error.to_string()));
     let changes = changes(arguments, &groups)?;
+    if since.is_none() && changes.as_ref().is_some_and(|changes| changes.same_cases && !changes.fixed.is_empty()) {
+        tell_builds_apart(&mut groups, runs);
+    }
     let mut subjects = merge::merge(groups.concat(), |message| console.warning(message));
     for Run { summary, .. } in &mut subjects {
         baseline.iter().for_each(|baseline| baseline.excuse(summary));
@@ -78,9 +81,17 @@ fn changes(Arguments { runs, since, out, .. }: &Arguments, groups: &[Vec<Run>]) 
         return Ok(Some(Changes::between((&since.display().to_string(), &old), (&names.join(", "), &new))));
     }
     let [old, new] = groups else { return Ok(None) };
-    let pair =
-        as_one(old.clone()).zip(as_one(new.clone())).filter(|(old, new)| new.covers(old) || !old.is_sibling(new));
+    let pair = as_one(old.clone()).zip(as_one(new.clone())).filter(|(old, new)| new.succeeds(old));
     Ok(pair.map(|(old, new)| Changes::between((&names[0], &old), (&names[1], &new))))
+}
+
+/// Two builds may give the same version. They are still two subjects if one has fixed what the other has.
+fn tell_builds_apart(groups: &mut [Vec<Run>], roots: &[PathBuf]) {
+    if groups[0][0].summary.versions == groups[1][0].summary.versions {
+        for (group, root) in groups.iter_mut().zip(roots) {
+            group.iter_mut().for_each(|run| run.summary.versions.subject += &format!(" in {}", root.display()));
+        }
+    }
 }
 
 /// One subject makes `out` a run's folder. Several get a folder each, below the report of them all.

@@ -52,7 +52,7 @@ impl Changes {
 
     /// The two lists, each with its name.
     pub fn lists(&self) -> [(&'static str, &[Change]); 2] {
-        [("new", &self.new), ("fixed", &self.fixed)]
+        [("new", &self.new), (if self.same_cases { "fixed" } else { "not seen" }, &self.fixed)]
     }
 
     /// The name of the list that has `id`.
@@ -63,7 +63,8 @@ impl Changes {
     /// The counts, in a sentence.
     pub fn headline(&self) -> String {
         let Changes { before, after, new, fixed, remaining, .. } = self;
-        format!("from {before} to {after}: {} new, {} fixed, {remaining} in both", new.len(), fixed.len())
+        let gone = if self.same_cases || fixed.is_empty() { "fixed" } else { "fixed or not seen" };
+        format!("from {before} to {after}: {} new, {} {gone}, {remaining} in both", new.len(), fixed.len())
     }
 
     /// Why the lists may mislead, if they may.
@@ -77,7 +78,7 @@ impl fmt::Display for Changes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.headline())?;
         for (name, list) in self.lists() {
-            list.iter().try_for_each(|Change { id, title }| write!(f, "\n  {name:<5}  {id:<18}  {title}"))?;
+            list.iter().try_for_each(|Change { id, title }| write!(f, "\n  {name:<8}  {id:<18}  {title}"))?;
         }
         self.caveat().map_or(Ok(()), |caveat| write!(f, "\n{caveat}"))
     }

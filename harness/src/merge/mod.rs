@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use crate::campaign::{Finding, Stored};
 use crate::corpus::InputError;
-use crate::report::Summary;
+use crate::report::{Part, Summary};
 pub use changes::Changes;
 
 /// One or more runs of a subject.
@@ -71,16 +71,23 @@ impl Run {
         other.summary.parts.iter().all(|part| self.summary.parts.iter().any(|own| own.covers(part)))
     }
 
-    /// Whether the two have shards of one campaign.
-    pub fn is_sibling(&self, other: &Run) -> bool {
-        other.summary.parts.iter().any(|part| self.summary.parts.iter().any(|own| own.is_sibling(part)))
+    /// Whether this is the same kind of run as `earlier`, of the same implementation, and not just another shard.
+    pub fn succeeds(&self, earlier: &Run) -> bool {
+        let kind = |Run { summary, .. }: &Run| {
+            (summary.versions.subject.split(' ').next().map(String::from), summary.timeline.is_some())
+        };
+        kind(self) == kind(earlier) && (self.covers(earlier) || !self.has_a_part(earlier, Part::is_sibling))
+    }
+
+    fn has_a_part(&self, other: &Run, relation: fn(&Part, &Part) -> bool) -> bool {
+        other.summary.parts.iter().any(|part| self.summary.parts.iter().any(|own| relation(own, part)))
     }
 
     fn add(mut self, mut other: Run, warn: impl Fn(&str)) -> Run {
         let (is_repeat, name) = (self.covers(&other), other.folders[0].display());
         if is_repeat {
             warn(&format!("{name} repeats the cases of another run, so they are counted once"));
-        } else if other.summary.parts.iter().any(|part| self.summary.parts.iter().any(|own| own.overlaps(part))) {
+        } else if self.has_a_part(&other, Part::overlaps) {
             warn(&format!("{name} has some cases in common with another run, and those are counted twice"));
         }
         let mut findings: BTreeMap<_, _> = self.summary.findings.drain(..).map(|it| (it.id.clone(), it)).collect();

@@ -75,6 +75,15 @@ fn two_releases_make_a_table_and_a_list_of_what_is_new_or_fixed() {
 }
 
 #[test]
+fn a_build_that_fixes_a_finding_is_not_merged_with_the_one_before() {
+    let bent = "import builtins, runpy, sys\nbuiltins.abs = int\nrunpy.run_path(sys.argv[1])\n";
+    let place = Place::new().with("bent.py", bent).with("case.py", "print(abs(-1))\n");
+    place.run(&format!("check case.py --subject \"'{EXECUTABLE}' bent.py\" --out before")).exits(1);
+    place.run(&format!("check case.py --subject '{EXECUTABLE}' --out after")).exits(0);
+    place.run("report before after").says("0 new, 1 fixed").says(" in after\n").says("  conforms\n");
+}
+
+#[test]
 fn a_damaged_run_is_named_and_the_others_are_still_merged() {
     let (place, short) = two_runs();
     let stored = place.read("runs/long/summary.json");
