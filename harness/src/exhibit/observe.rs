@@ -71,12 +71,15 @@ pub fn observe(comparer: &mut Comparer, case: &Case, evidence: Option<&Evidence>
 
 /// The jumps that the script makes in the frames of their events.
 fn attempts(case: &Case, traces: [&Trace; 2], halt: Option<Halted>) -> Vec<Attempt> {
-    let if_unrecorded = match halt {
-        Some((_, Halt::Hazard { rule, .. })) => [Landing::Hazard(rule), Landing::Unknown],
-        Some((Stage::Subject, Halt::Crashed(_))) => [Landing::Unknown, Landing::Fatal("crashes".into())],
-        Some((Stage::Subject, Halt::Hung)) => [Landing::Unknown, Landing::Fatal("hangs".into())],
-        _ => [Landing::Unknown, Landing::Unknown],
-    };
+    let mut if_unrecorded = [Landing::Unknown, Landing::Unknown];
+    match halt {
+        Some((_, Halt::Hazard { rule, .. })) => if_unrecorded[0] = Landing::Hazard(rule),
+        Some((stage @ (Stage::Reference { .. } | Stage::Subject), death @ (Halt::Crashed(_) | Halt::Hung))) => {
+            let how = if death == Halt::Hung { "hangs" } else { "crashes" };
+            if_unrecorded[usize::from(stage == Stage::Subject)] = Landing::Fatal(how.into());
+        }
+        _ => {}
+    }
     let steps = case.script.steps.iter().zip(1..).filter(|(step, _)| step.target == Target::Current);
     let attempts = steps.filter_map(|(step, number)| {
         let Action::Jump { to } = step.action else { return None };
