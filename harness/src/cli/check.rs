@@ -28,6 +28,9 @@ pub struct Arguments {
     /// Also compare the first N generated programs of a fixed seed [default: 64 with no PATH and a baseline, else 0]
     #[arg(long, value_name = "N")]
     programs: Option<u64>,
+    /// Also run the cases that are held back, in throwaway processes, and report CPython's own crashes
+    #[arg(long)]
+    hazards: bool,
     /// Rewrite the baseline to accept this run, keeping its comments and reasons
     #[arg(long, requires = "baseline")]
     update_baseline: bool,
@@ -38,11 +41,11 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) -> Result<u8> {
-    let Arguments { paths, programs, update_baseline, sides, workplace } = arguments;
+    let Arguments { paths, programs, hazards, update_baseline, sides, workplace } = arguments;
     let started = Instant::now();
     let (files, errors) = if paths.is_empty() { (corpus::built_in(), Vec::new()) } else { corpus::find(paths) };
     let programs = programs.unwrap_or(if paths.is_empty() && workplace.has_baseline() { GATE_PROGRAMS } else { 0 });
-    let setup = Setup { reduce_time: REDUCE_TIME, ..sides.setup() };
+    let setup = Setup { reduce_time: REDUCE_TIME, provoke_hazards: *hazards, ..sides.setup() };
     let baseline = workplace.baseline(*update_baseline)?;
     let ((checked, audit), mut ended) = workplace.run_with(baseline, &setup, launcher, console, |context| {
         context.folder.ensure_no_campaign()?;
@@ -59,7 +62,8 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
     summary.errors = [errors, checked.errors].concat();
     summary.stale = audit.stale;
     summary.behaviours = Some(checked.guide.reach());
-    summary.parts = vec![Part::of_files(files.iter().map(|file| &file.path), &(&setup.rules, programs), &summary)];
+    summary.parts =
+        vec![Part::of_files(files.iter().map(|file| &file.path), &(&setup.rules, programs, hazards), &summary)];
     if *update_baseline {
         if ended.was_interrupted() || !summary.errors.is_empty() {
             ended.conclude(summary, console)?;

@@ -40,7 +40,7 @@ impl fmt::Display for Landing {
             Landing::Hazard(rule) => write!(f, "hazard: {rule}"),
             Landing::Fatal(how) => f.write_str(how),
             Landing::Varies => f.write_str("depends on where in the line the frame is"),
-            Landing::Unknown => f.write_str("not tried"),
+            Landing::Unknown => f.write_str("no verdict"),
         }
     }
 }
@@ -97,10 +97,10 @@ impl JumpGrid {
         }
     }
 
-    /// Adds a jump that was made, if it has a cell.
+    /// Adds a jump that was made, if it has a cell and a verdict.
     pub fn note(&mut self, attempt: Attempt) {
         let has_cell = self.predicted.contains_key(&attempt.from) && self.lines.contains(&attempt.to);
-        if has_cell && attempt.function == self.function {
+        if has_cell && attempt.function == self.function && attempt.reference != Landing::Unknown {
             match self.position(attempt.from, attempt.to) {
                 Ok(index) => self.tried[index] = attempt,
                 Err(index) => self.tried.insert(index, attempt),

@@ -72,7 +72,8 @@ pub fn observe(comparer: &mut Comparer, case: &Case, evidence: Option<&Evidence>
 /// The jumps that the script makes in the frames of their events.
 fn attempts(case: &Case, traces: [&Trace; 2], halt: Option<Halted>) -> Vec<Attempt> {
     let mut if_unrecorded = [Landing::Unknown, Landing::Unknown];
-    match halt {
+    // Among several steps, there is no telling which one a halt is down to.
+    match halt.filter(|_| case.script.steps.len() == 1) {
         Some((_, Halt::Hazard { rule, .. })) => if_unrecorded[0] = Landing::Hazard(rule),
         Some((stage @ (Stage::Reference { .. } | Stage::Subject), death @ (Halt::Crashed(_) | Halt::Hung))) => {
             let how = if death == Halt::Hung { "hangs" } else { "crashes" };

@@ -77,7 +77,8 @@ impl Summary {
             };
             let was_compared = diverged > 0 || (self.aspects.contains(&aspect) && !is_lacking);
             let compared = if was_compared { self.tally.agreed + self.tally.diverged } else { 0 };
-            let findings = self.findings.iter().filter(|finding| finding.aspect == aspect).count();
+            let of_subject = self.findings.iter().filter(|finding| !finding.divergence.evidence.kills_reference);
+            let findings = of_subject.filter(|finding| finding.aspect == aspect).count();
             Agreement { aspect, compared, agreed: compared.saturating_sub(diverged), findings }
         };
         Aspect::value_variants().iter().map(agreement).collect()

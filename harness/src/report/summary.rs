@@ -103,7 +103,15 @@ impl Summary {
 
     /// The result in a few words.
     pub fn result(&self) -> &'static str {
-        ["conforms", "does not conform", "bad input"][usize::from(self.exit_code())]
+        let mut failing = self.findings.iter().filter(|finding| finding.fails());
+        let blames_reference =
+            failing.all(|it| it.divergence.evidence.kills_reference) && self.other_problems().is_empty();
+        match self.exit_code() {
+            0 => "conforms",
+            1 if blames_reference => "the reference crashes or hangs",
+            1 => "does not conform",
+            _ => "bad input",
+        }
     }
 
     /// What fails the run besides findings, each with its cause.

@@ -88,3 +88,10 @@ fn escape_codes_in_a_file_name_do_not_reach_the_terminal() {
     let ran = place.command("check cases").env("CLICOLOR_FORCE", "1").output().unwrap();
     crate::Ran::from(ran).exits(1).says(r"cases/\u{1b}[2J.py");
 }
+
+#[test]
+fn a_provoked_hazard_is_held_against_the_reference() {
+    let place = Place::new().with("case.py", HAZARD);
+    place.run("check case.py --hazards --out out").exits(1).says("the reference crashes or hangs: 1 finding");
+    assert!(place.read("out/summary.md").contains("| findings | 1 |"));
+}

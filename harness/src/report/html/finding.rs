@@ -7,7 +7,7 @@ use super::grid::GridView;
 use super::source::{Excerpt, LINE_HEIGHT, Source, jump_class};
 use super::{severity, thousands};
 use crate::campaign::{Finding, Stored};
-use crate::exhibit::Exhibit;
+use crate::exhibit::{Attempt, Exhibit, Landing};
 use crate::merge::Changes;
 use crate::report::{Section, printable_code};
 
@@ -65,6 +65,12 @@ impl<'a> FindingView<'a> {
     fn grid(&self) -> Option<GridView<'_>> {
         let (grid, has_lines) = (self.exhibit.grid.as_ref()?, self.excerpt.as_ref()?.gutter > 0);
         has_lines.then(|| GridView::new(grid, &self.source, self.names, &self.exhibit.jumps))
+    }
+
+    fn verdicts(&self, jump: &Attempt) -> Vec<(&str, String)> {
+        let known =
+            self.names.into_iter().zip([&jump.reference, &jump.subject]).filter(|(_, it)| **it != Landing::Unknown);
+        known.map(|(name, landing)| (name, landing.to_string())).collect()
     }
 
     /// The page spells out control characters, so a text that has any is given again for copying.
