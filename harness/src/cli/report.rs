@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::baseline::Baseline;
-use crate::campaign::Folder;
+use crate::campaign::{Folder, Stored};
 use crate::corpus::InputError;
 use crate::merge::{self, Changes, Run};
 use crate::report::{Console, Section, conformance};
@@ -35,11 +35,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments, console: &Console) -> Result<u8> {
     let Arguments { runs, since, baseline, out } = arguments;
     let baseline = baseline.as_ref().map(|path| Baseline::load(path, false)).transpose()?;
-    if let Some(out) = out.as_ref().and_then(|out| out.canonicalize().ok())
-        && runs.iter().chain(since).any(|run| run.canonicalize().is_ok_and(|run| run == out))
-    {
-        return Err(Error::Usage(format!("{} is one of the runs; write the report to another folder", out.display())));
-    }
+    out.iter().try_for_each(|out| ensure_expendable(out, runs.iter().chain(since)))?;
     let (mut groups, errors): (Vec<_>, Vec<_>) = runs.iter().map(|root| merge::find(root, out.as_deref())).unzip();
     let errors = errors.concat();
     if groups.iter().all(Vec::is_empty) {
@@ -67,6 +63,16 @@ pub fn execute(arguments: &Arguments, console: &Console) -> Result<u8> {
         }
         None => subjects.iter().any(|run| !run.summary.conforms()).into(),
     })
+}
+
+/// Only an earlier report may be written over, and not while it is an input.
+fn ensure_expendable<'a>(out: &Path, mut inputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
+    let is_input =
+        out.canonicalize().is_ok_and(|out| inputs.any(|input| input.canonicalize().is_ok_and(|it| it == out)));
+    if is_input || Stored(out).summary()?.is_some_and(|summary| summary.command != "report") {
+        return Err(Error::Usage(format!("{} holds a run; write the report to another folder", out.display())));
+    }
+    Ok(())
 }
 
 /// `groups` has the runs under each of the folders that were named.
@@ -103,7 +109,6 @@ fn save(
     console: &Console,
 ) -> Result<Value> {
     let top = Folder::open(Some(out))?;
-    top.ensure_no_campaign()?;
     let names = if subjects.len() > 1 { folder_names(subjects) } else { vec![String::new()] };
     let paths: Vec<_> = names.iter().map(|name| out.join(name)).collect();
     for ((Run { summary, homes, .. }, name), path) in subjects.iter_mut().zip(&names).zip(&paths) {

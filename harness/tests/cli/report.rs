@@ -98,7 +98,8 @@ fn a_damaged_run_is_named_and_the_others_are_still_merged() {
     }
     place.run("report nowhere").exits(2).says("nowhere");
     place.run("report runs/short/findings").exits(2).says("no run is in it");
-    place.run("report runs/short --out runs/short").exits(2).says("is one of the runs");
+    place.run("report runs --out runs/short").exits(2).says("holds a run");
+    place.run("report merged --out merged").exits(2).says("holds a run");
 }
 
 #[test]

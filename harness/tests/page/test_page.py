@@ -200,6 +200,9 @@ class PageTest(unittest.TestCase):
         framediff("report", "engine", "run", "--out", "table")
         page = self.open("table/report.html")
         expect(page.locator(".conformance .badge")).to_have_text(["conforms", "does not conform"])
+        framediff("report", "run", "--since", "engine", "--out", "changes")
+        page = self.open("changes/report.html")
+        expect(page.locator(".finding .badge")).to_have_text(["new"] * 3)
         page.locator("#changes a").first.click()
         expect(page.locator(".finding[open] .source")).to_be_in_viewport()
 
