@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Lack, Program, Script, Trace};
+use crate::{Lack, Program, Script, Step, Trace};
 
 /// The `co_filename` of every case.
 pub const CASE_FILENAME: &str = "<case>";
@@ -30,6 +30,13 @@ pub enum Mode<'a> {
     Plain,
     /// Like `Plain`, but with no budget, and output goes straight to the process's own streams.
     Free,
+}
+
+impl<'a> Mode<'a> {
+    /// The steps that it plays.
+    pub fn steps(self) -> &'a [Step] {
+        if let Mode::Traced(script) = self { &script.steps } else { &[] }
+    }
 }
 
 /// Why a run ended before its program did. A program can never catch one.

@@ -15,7 +15,7 @@ const SPARE_EVENTS: u32 = 500;
 
 /// `case` without the steps that the cause of `divergence` does not need, and how it shows there.
 ///
-/// A step that just happened to come before a divergence is no part of its cause, so this settles its id.
+/// A step that just happened to come before a divergence is no part of its cause, so it must not get into its id.
 pub fn essential_steps(
     supervisor: &mut Supervisor,
     case: &Case,
@@ -26,14 +26,14 @@ pub fn essential_steps(
         let mut candidate = best.0.clone();
         candidate.script.steps.remove(index);
         let divergences = supervisor.check(&candidate)?.map(|outcome| outcome.divergences).unwrap_or_default();
-        if let Some(found) = divergences.into_iter().find(|found| found.same_cause(divergence)) {
+        if let Some(found) = divergences.into_iter().find(|found| found.same_symptom(divergence)) {
             best = (candidate, found);
         }
     }
     Ok(best)
 }
 
-/// The smallest form of `case` found within `time` that still shows `divergence` under the same id, and how it shows there.
+/// The smallest form of `case` found within `time` that still has the cause of `divergence`, and how it shows there.
 ///
 /// The result has repeated in a fresh process; if it does not, `case` itself is the result.
 pub fn distil(
@@ -44,7 +44,7 @@ pub fn distil(
     interrupt: &Interrupt,
 ) -> Result<(Case, Divergence)> {
     // With addresses in play, any two runs differ in just the way that is wanted.
-    let shows_cause = |found: &&Divergence| found.id() == divergence.id() && !found.reference.contains(" at 0x");
+    let shows_cause = |found: &&Divergence| divergence.reduces_to(found) && !found.reference.contains(" at 0x");
     let started = Instant::now();
     let is_late = || started.elapsed() >= time || interrupt.is_raised();
     let showing = |supervisor: &mut Supervisor, candidate: &Case| -> Result<_> {

@@ -1,12 +1,11 @@
 //! One cause of divergence, and its files.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use framediff_protocol::Case;
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Folder, distil};
+use super::{Context, Folder};
 use crate::Result;
 use crate::diff::{Aspect, Divergence};
 use crate::exhibit::Exhibit;
@@ -69,28 +68,27 @@ impl Finding {
         self.excuse().is_none()
     }
 
-    /// Reduces `case` for up to `time`, looks for a reproducer, and saves both with a bug report.
+    /// Looks for a reproducer, and saves it with `case` and a bug report.
     pub(super) fn write_up(
         context: &Context,
         supervisor: &mut Supervisor,
         case: &Case,
         divergence: &Divergence,
-        time: Duration,
-    ) -> Result<(Finding, Case)> {
-        let (case, divergence) = distil(supervisor, case, divergence, time, context.interrupt)?;
+        is_reduced: bool,
+    ) -> Result<Finding> {
         let (id, versions, file) = (divergence.id(), context.crew.versions(), case.to_bytes());
-        let mut finding = Finding::new(divergence, Folder::case_in(context.folder.path(), &id));
+        let mut finding = Finding::new(divergence.clone(), Folder::case_in(context.folder.path(), &id));
         super::write_atomically(&finding.case, &file)?;
         let mut script = String::from_utf8_lossy(&file).into_owned();
-        if let Some(reproducer) = reproduce(&case, &finding.divergence, context.crew.setup(), versions)? {
+        if let Some(reproducer) = reproduce(case, divergence, context.crew.setup(), versions)? {
             finding.reproducer = context.folder.save_report(&format!("{id}.py"), &reproducer.script)?;
             (finding.assertion, script) = (Some(reproducer.assertion), reproducer.script);
         }
         context.folder.save_report(&format!("{id}.md"), &markdown::bug_report(&finding, &script, versions))?;
         if context.folder.has_report() {
-            let exhibit = Exhibit::gather(supervisor, &case, &finding.divergence, !time.is_zero())?;
+            let exhibit = Exhibit::gather(supervisor, case, divergence, is_reduced)?;
             context.folder.save_exhibit(&id, &exhibit)?;
         }
-        Ok((finding, case))
+        Ok(finding)
     }
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::guide::Lineage;
 use super::{Context, Guide, Ledger, Sighting, Tally, Timeline};
 use crate::compare::{Judged, Setup, Verdict, Versions};
+use crate::diff::Circumstance;
 use crate::report::{Part, Summary};
 use crate::worker::Supervisor;
 use crate::{Error, Result};
@@ -217,8 +218,9 @@ impl Campaign {
         let is_slow = self.setup.subject.is_external() || self.setup.provoke_hazards;
         let largest = if is_slow { LARGEST_SLOW_ROUND } else { LARGEST_ROUND };
         let size = self.programs.clamp(2, largest).min(room.div_ceil(CASES_PER_PROGRAM));
+        let exhausted = self.ledger.exhausted();
         let batches = context.crew.map((self.programs..self.programs + size).collect(), |supervisor, nth| {
-            (!must_stop()).then(|| self.run_program(supervisor, nth)).transpose()
+            (!must_stop()).then(|| self.run_program(supervisor, nth, &exhausted)).transpose()
         })?;
         let (mut sightings, mut room) = (Vec::new(), usize::try_from(room).unwrap_or(usize::MAX));
         for (lineage, batch, touches) in batches.into_iter().map_while(|batch| batch) {
@@ -243,10 +245,15 @@ impl Campaign {
         Ok(())
     }
 
-    fn run_program(&self, supervisor: &mut Supervisor, nth: u64) -> Result<(Lineage, Vec<Judged>, Vec<u32>)> {
+    fn run_program(
+        &self,
+        supervisor: &mut Supervisor,
+        nth: u64,
+        exhausted: &[Circumstance],
+    ) -> Result<(Lineage, Vec<Judged>, Vec<u32>)> {
         let number = self.shard.program(nth);
         let lineage = if self.guided { self.guide.choose(self.seed, number, nth) } else { Lineage::fresh(number) };
-        let (mut batch, touches) = supervisor.fuzz(&lineage.entropy(self.seed))?;
+        let (mut batch, touches) = supervisor.fuzz(&lineage.entropy(self.seed), exhausted)?;
         for Judged { outcome, case } in &mut batch {
             if let (Some(case), Verdict::Hazard { rule, .. }) = (case, &outcome.verdict)
                 && !self.proven_rules.contains(rule)

@@ -18,7 +18,11 @@ pub fn run_batch(context: &Context, programs: u64, checked: &mut Checked) -> Res
         let round = (first..programs.min(first + PROGRAMS_PER_ROUND)).collect();
         let batches = context.crew.map(round, |supervisor, number| {
             progress.advance(1, || "generated programs".into());
-            if context.interrupt.is_raised() { Ok(Default::default()) } else { supervisor.fuzz(&entropy(SEED, number)) }
+            if context.interrupt.is_raised() {
+                Ok(Default::default())
+            } else {
+                supervisor.fuzz(&entropy(SEED, number), &[])
+            }
         })?;
         batches.iter().for_each(|(_, touches)| checked.guide.count(touches));
         let mut sightings: Vec<_> = batches

@@ -1,20 +1,22 @@
-//! From divergences to findings: one for each cause, confirmed in a fresh process.
+//! The findings of a run, one for each cause, and which divergences count towards which.
 
 use std::collections::{BTreeMap, HashSet};
-use std::time::Duration;
 
 use framediff_protocol::Case;
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Finding, Tally, essential_steps};
+use super::examine::{Examined, examine};
+use super::{Context, Finding, Tally};
 use crate::Result;
 use crate::compare::{Judged, Outcome};
-use crate::diff::Divergence;
-use crate::subjects::Side;
-use crate::worker::Supervisor;
+use crate::diff::{Circumstance, Divergence};
 
 /// A finding names at most this many of the files that show it.
 const MAX_ORIGINS: usize = 100;
+/// Examinations of one guise get this many times rarer each time.
+const LOOK_SPACING: u64 = 4;
+/// A campaign steers away from a cause once this many cases have shown it.
+const EXHAUSTING_COUNT: u64 = 10;
 
 /// A case with divergences.
 pub struct Sighting {
@@ -43,8 +45,22 @@ impl Sighting {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ledger {
     findings: BTreeMap<String, Finding>,
-    /// For the id of each divergence as first seen, the id that it had once its script was reduced.
-    causes: BTreeMap<String, String>,
+    /// By the [`guise`] of the divergences of generated cases.
+    attributions: BTreeMap<String, Attribution>,
+}
+
+/// The finding that divergences of one guise turned out to be, when one of them was last examined.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Attribution {
+    id: String,
+    sightings: u64,
+    /// At how many sightings to examine another.
+    next_look: u64,
+}
+
+/// All that a divergence says of its cause before its case is reduced.
+fn guise(divergence: &Divergence) -> String {
+    format!("{} {} {}", divergence.id(), divergence.difference, divergence.detail)
 }
 
 impl Ledger {
@@ -65,37 +81,51 @@ impl Ledger {
         self.findings.len()
     }
 
+    /// The circumstances whose finding has been seen so often that more of them would only waste a slow subject's time.
+    pub fn exhausted(&self) -> Vec<Circumstance> {
+        let frequent = self.findings.values().filter(|finding| finding.count >= EXHAUSTING_COUNT);
+        let circumstances = frequent.filter_map(|finding| finding.divergence.circumstance.clone());
+        circumstances.filter(|it| matches!(it, Circumstance::Aftermath { manner: Some(_), .. })).collect()
+    }
+
     /// Confirms what is new in `sightings`, saves and shows each new cause, and counts the cases in `tally`.
     pub fn settle(&mut self, context: &Context, sightings: &mut [Sighting], tally: &mut Tally) -> Result<()> {
         tally.unrepeated += self.confirm(context, sightings)?;
         let mut claimed = HashSet::new();
-        let divergences =
-            sightings.iter().flat_map(|sighting| sighting.outcome.divergences.iter().map(move |each| (sighting, each)));
-        let novel =
-            divergences.filter(|(_, divergence)| self.is_new(divergence) && claimed.insert(divergence.id())).collect();
-        let essences = context.crew.map(novel, |supervisor, (sighting, divergence)| {
-            Ok((sighting, divergence.id(), essential_steps(supervisor, &sighting.case, divergence)?))
-        })?;
-        let (mut causes, mut claimed) = (Vec::new(), HashSet::new());
-        for (sighting, first_id, (case, divergence)) in essences {
-            self.causes.insert(first_id, divergence.id());
-            if !self.has(&divergence.id()) && claimed.insert(divergence.id()) {
-                causes.push((sighting, case, divergence));
+        let mut due = Vec::new();
+        for (index, sighting) in sightings.iter().enumerate() {
+            let is_due = |it: &&Divergence| sighting.file.is_some() || (self.is_due(it) && claimed.insert(guise(it)));
+            due.extend(sighting.outcome.divergences.iter().filter(is_due).map(|divergence| (index, divergence)));
+        }
+        let clues = due.iter().map(|&(index, divergence)| (&sightings[index], divergence)).collect();
+        let Examined { ids, opened } = examine(context, clues, |id| self.has(id))?;
+        self.findings.extend(opened.into_iter().map(|finding| (finding.id.clone(), finding)));
+        let mut ids_of_files = vec![HashSet::new(); sightings.len()];
+        for ((index, divergence), id) in due.into_iter().zip(ids) {
+            if sightings[index].file.is_some() {
+                ids_of_files[index].insert(id);
+            } else {
+                let attribution = self.attributions.entry(guise(divergence)).or_default();
+                (attribution.id, attribution.next_look) = (id, LOOK_SPACING * attribution.sightings.max(1));
             }
         }
-        let opened = context.crew.map(causes, |supervisor, (sighting, case, divergence)| {
-            open(context, supervisor, sighting, &case, &divergence)
-        })?;
-        self.findings.extend(opened.into_iter().map(|finding| (finding.id.clone(), finding)));
-        for sighting in sightings {
+        for (sighting, ids) in sightings.iter().zip(ids_of_files) {
             tally.add(&sighting.outcome);
-            self.count_in(sighting);
+            self.count_in(sighting, ids);
         }
         Ok(())
     }
 
+    /// Whether to examine a generated case's divergence. Where the last of its guise turned out to be something else,
+    /// the next may yet be a cause of its own.
+    fn is_due(&self, divergence: &Divergence) -> bool {
+        let attribution = self.attributions.get(&guise(divergence));
+        attribution.is_none_or(|known| known.sightings >= known.next_look && known.id != divergence.id())
+    }
+
+    /// Whether it may open a finding, and so has to repeat in a fresh process first.
     fn is_new(&self, divergence: &Divergence) -> bool {
-        !self.causes.contains_key(&divergence.id())
+        self.is_due(divergence) && !self.has(&divergence.id())
     }
 
     /// Runs again each file, and the first generated case of each new cause. Gives how many did not repeat.
@@ -121,34 +151,19 @@ impl Ledger {
         }
     }
 
-    fn count_in(&mut self, sighting: &Sighting) {
-        let ids: HashSet<_> =
-            sighting.outcome.divergences.iter().filter_map(|divergence| self.causes.get(&divergence.id())).collect();
-        for id in ids {
+    /// `ids` are those of a file's findings, which are never guessed.
+    fn count_in(&mut self, sighting: &Sighting, mut ids: HashSet<String>) {
+        for divergence in sighting.outcome.divergences.iter().filter(|_| sighting.file.is_none()) {
+            if let Some(attribution) = self.attributions.get_mut(&guise(divergence)) {
+                attribution.sightings += 1;
+                ids.insert(attribution.id.clone());
+            }
+        }
+        for id in &ids {
             let Some(finding) = self.findings.get_mut(id) else { continue };
             finding.count += 1;
             finding.files.extend(sighting.file.clone().filter(|_| finding.files.len() < MAX_ORIGINS));
             finding.reference_bug.take_if(|_| sighting.case.marks.reference_bug.is_none());
         }
     }
-}
-
-/// Saves a new cause, and shows it unless the baseline has it.
-fn open(
-    context: &Context,
-    supervisor: &mut Supervisor,
-    sighting: &Sighting,
-    case: &Case,
-    divergence: &Divergence,
-) -> Result<Finding> {
-    let setup = context.crew.setup();
-    let is_known = context.baseline.find(&divergence.id()).is_some();
-    // An edited form of a user's file might do harm that the file does not, so those are reduced only on request.
-    let time = if is_known || sighting.file.is_some() { Duration::ZERO } else { setup.reduce_time };
-    let (mut finding, case) = Finding::write_up(context, supervisor, case, divergence, time)?;
-    finding.reference_bug = sighting.case.marks.reference_bug.clone().filter(|_| setup.subject != Side::Engine);
-    if !is_known {
-        context.console.finding(&finding, &case, sighting.file.as_deref(), context.crew.versions());
-    }
-    Ok(finding)
 }

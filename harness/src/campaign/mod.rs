@@ -6,6 +6,7 @@
 pub mod check;
 mod crew;
 mod distil;
+mod examine;
 mod finding;
 mod folder;
 pub mod fuzz;

@@ -33,7 +33,7 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
     let ((), ended) = arguments.workplace.run(&arguments.sides.setup(), launcher, console, |context| {
         context.folder.ensure_no_campaign()?;
         let batches = context.crew.map(inputs.collect(), |supervisor, entropy| {
-            Ok(if context.interrupt.is_raised() { Vec::new() } else { supervisor.fuzz(&entropy)?.0 })
+            Ok(if context.interrupt.is_raised() { Vec::new() } else { supervisor.fuzz(&entropy, &[])?.0 })
         })?;
         tally.worker_deaths = context.crew.take_deaths();
         let mut sightings: Vec<_> =

@@ -15,7 +15,7 @@ use framediff_reference::Reference;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Result;
-use crate::diff::{Course, Detail, Diff, Rules, diff};
+use crate::diff::{self, Aspect, Circumstance, Course, Detail, Diff, Rules, diff};
 use crate::generate::{Draft, Features};
 use crate::subjects::{self, Side};
 pub use outcome::{Judged, Outcome, Stage, Verdict};
@@ -52,6 +52,7 @@ pub struct Comparer {
     /// The embedded CPython again, under the probe. Started on first need.
     witness: Option<Runner>,
     setup: Setup,
+    exhausted: Vec<Circumstance>,
 }
 
 impl Comparer {
@@ -67,7 +68,7 @@ impl Comparer {
         if [&sides.versions.subject, &sides.versions.reference].iter().all(|name| name.starts_with("CPython ")) {
             setup.rules.details.push(Detail::Finalisers);
         }
-        Ok(Comparer { compiler: subjects::embedded()?, sides, witness: None, setup })
+        Ok(Comparer { compiler: subjects::embedded()?, sides, witness: None, setup, exhausted: Vec::new() })
     }
 
     /// Who the sides are.
@@ -93,6 +94,11 @@ impl Comparer {
     /// The frame behaviours that the engine has touched since this was last asked.
     pub fn take_touches(&mut self) -> Vec<u32> {
         self.sides.take_touches()
+    }
+
+    /// Leaves out, where novel scripts are picked, those that could only show a cause in one of these circumstances again.
+    pub fn steer_clear_of(&mut self, exhausted: Vec<Circumstance>) {
+        self.exhausted = exhausted;
     }
 
     /// Has `listener` told of each stage before it starts.
@@ -135,7 +141,7 @@ impl Comparer {
         let unscripted = self.with_plain_run(program, unscripted, true);
         let mut judged = vec![self.judge(unscripted, program, Script::default())];
         for script in scripts {
-            if self.setup.picks_novel && !self.sides.is_novel(&script) {
+            if self.setup.picks_novel && !self.is_promising(program, &script) {
                 continue;
             }
             let outcome = self.compare(program, Mode::Traced(&script), true);
@@ -179,6 +185,14 @@ impl Comparer {
         ([&self.sides.reference.trace, &self.sides.subject.trace], &self.setup.rules)
     }
 
+    /// Whether `script` is worth a slow subject's time.
+    fn is_promising(&mut self, program: &Program, script: &Script) -> bool {
+        let is_exhausted =
+            |trace| diff::whole_run(program, trace, Aspect::Jump).is_some_and(|it| self.exhausted.contains(&it));
+        self.sides.is_novel(script)
+            && (self.exhausted.is_empty() || !self.sides.engine_trace().is_some_and(is_exhausted))
+    }
+
     fn judge(&self, outcome: Outcome, program: &Program, script: Script) -> Judged {
         let is_wanted = match outcome.verdict {
             Verdict::Hazard { .. } => self.setup.provoke_hazards,
@@ -210,17 +224,23 @@ impl Comparer {
     }
 
     fn compare(&mut self, program: &Program, mode: Mode<'_>, heed_hazards: bool) -> Outcome {
-        let waits_for_opcodes = matches!(mode, Mode::Traced(script) if script.steps.iter().any(|step| step.trigger.event == EventKind::Opcode));
+        let waits_for_opcodes = mode.steps().iter().any(|step| step.trigger.event == EventKind::Opcode);
         if waits_for_opcodes && !self.setup.rules.compares(Detail::Opcodes) {
             return Verdict::Unsupported(Lack::Bytecode.to_string()).into();
         }
         let mut outcome = match self.sides.run(mode, heed_hazards) {
-            Ok(()) => self.diff(program, Verdict::Agreed),
+            Ok(()) => self.diff(program, mode, Verdict::Agreed),
             // The engine came to an end within the same budget, so the traces should differ somewhere before the cut.
             Err((Stage::Reference { vetted: true }, Halt::OverBudget(limit))) if self.setup.subject == Side::Engine => {
-                self.diff(program, Verdict::OverBudget(limit))
+                self.diff(program, mode, Verdict::OverBudget(limit))
             }
-            Err((stage, halt)) => Outcome::of_halt(stage, halt),
+            Err((stage, halt)) => {
+                let mut outcome = Outcome::of_halt(stage, halt);
+                if let (Stage::Subject, [death]) = (stage, &mut outcome.divergences[..]) {
+                    diff::situate(death, program, &self.sides.reference.trace);
+                }
+                outcome
+            }
         };
         outcome
             .divergences
@@ -229,9 +249,10 @@ impl Comparer {
         outcome
     }
 
-    fn diff(&self, program: &Program, if_alike: Verdict) -> Outcome {
+    fn diff(&self, program: &Program, mode: Mode<'_>, if_alike: Verdict) -> Outcome {
         let reference = &self.sides.reference.trace;
-        let Diff { divergences, course } = diff(program, reference, &self.sides.subject.trace, &self.setup.rules);
+        let Diff { divergences, course } =
+            diff(program, mode.steps(), reference, &self.sides.subject.trace, &self.setup.rules);
         let (verdict, reference_digest) = match (&divergences[..], course) {
             ([], Course::PartedByFinaliser) => (Verdict::Unsupported(Lack::PromptFinalisation.to_string()), 0),
             ([], _) => (if_alike, 0),
@@ -264,7 +285,9 @@ impl Comparer {
         modes.into_iter().any(|mode| {
             let ran = reference.run(mode).and_then(|()| witness.run(mode));
             ran.is_err()
-                || !diff(executable.program, &reference.trace, &witness.trace, &self.setup.rules).divergences.is_empty()
+                || !diff(executable.program, mode.steps(), &reference.trace, &witness.trace, &self.setup.rules)
+                    .divergences
+                    .is_empty()
         })
     }
 }

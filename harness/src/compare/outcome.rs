@@ -144,7 +144,7 @@ impl Outcome {
         }
         self.reference_digest = self.reference_digest.rotate_left(1) ^ plain.reference_digest;
         for divergence in plain.divergences {
-            if !self.divergences.iter().any(|known| known.same_cause(&divergence)) {
+            if !self.divergences.iter().any(|known| known.same_symptom(&divergence)) {
                 self.divergences.push(divergence);
             }
         }

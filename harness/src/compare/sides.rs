@@ -109,6 +109,11 @@ impl Sides {
         self.touches.len()
     }
 
+    /// The engine's last trace, if it runs on behalf of another subject.
+    pub fn engine_trace(&self) -> Option<&Trace> {
+        self.guard.as_ref().map(|guard| &guard.trace)
+    }
+
     /// The last trace of the side that runs first.
     pub fn leading_trace(&self) -> &Trace {
         match &self.guard {

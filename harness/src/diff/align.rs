@@ -1,17 +1,14 @@
 //! Finding the place where two traces are in step again.
 
-use framediff_protocol::{EventKind, Record};
+use framediff_protocol::{EventKind, Record, Trigger};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::circumstance::since_last_event;
-use super::values::{exception_aspect, exception_pattern, exception_type};
+use super::disturbance::{is_jump, since_last_event, with_article};
+use super::values::{exception_aspect, exception_pattern, exception_type, unexpected};
 use super::{Aspect, Difference, Rules, Sequel, fields};
 
 /// How far ahead to look. A fixed window keeps the cost linear and the result the same on any machine.
 const WINDOW: usize = 24;
-
-/// How far ahead to look for steps.
-const STEP_HORIZON: usize = 256;
 
 /// Records that only one side has.
 pub(super) struct Gap {
@@ -20,6 +17,8 @@ pub(super) struct Gap {
     pub advance: (usize, usize),
     /// A step fired on one side only.
     pub is_a_step: bool,
+    /// A step that has yet to fire counts one of the records, so it will fire at different moments on the two sides.
+    pub shifts_a_step: bool,
 }
 
 /// What must be equal for two records to be about the same moment.
@@ -54,25 +53,27 @@ pub(super) enum Pairing {
     Gap(Gap),
 }
 
-/// Relates the first records of `expected` and `found`. `past` is the reference's trace up to there.
-pub(super) fn pair_up(past: &[Record], expected: &[Record], found: &[Record], rules: &Rules) -> Pairing {
+/// Relates the first records of `expected` and `found`. `past` is the reference's trace up to there, and `pending` has
+/// the triggers of the steps that have not fired in it.
+pub(super) fn pair_up(
+    past: &[Record],
+    expected: &[Record],
+    found: &[Record],
+    pending: &[Option<&Trigger>],
+    rules: &Rules,
+) -> Pairing {
     let mut pairing = pair_heads(past, expected, found, rules);
-    if let Pairing::Gap(gap) = &mut pairing
-        && (shifts_a_step(expected, gap.advance.0, found) || shifts_a_step(found, gap.advance.1, expected))
-    {
-        gap.difference.sequel = Sequel::Stop;
+    if let Pairing::Gap(gap) = &mut pairing {
+        let count = |side: &[Record], trigger| side.iter().filter(|record| counts_for(record, trigger)).count();
+        let (missing, extra) = (&expected[..gap.advance.0], &found[..gap.advance.1]);
+        gap.shifts_a_step = pending.iter().flatten().any(|trigger| count(missing, trigger) != count(extra, trigger));
     }
     pairing
 }
 
-/// Whether the first `count` records of `side` include an event like one that a step has yet to fire at. A step counts
-/// such events, so it will then fire at different moments on the two sides.
-fn shifts_a_step(side: &[Record], count: usize, other: &[Record]) -> bool {
-    let ahead = [side, other]
-        .into_iter()
-        .flat_map(|records| (0..records.len().min(STEP_HORIZON)).map(move |at| &records[at..]));
-    let mut hosts = ahead.filter(|records| hosts_a_step(records));
-    hosts.any(|host| side[..count].iter().any(|skipped| key(skipped) == key(&host[0])))
+fn counts_for(record: &Record, trigger: &Trigger) -> bool {
+    matches!(record, Record::Event { kind, frame, .. }
+        if *kind == trigger.event && frame.function == trigger.function && trigger.line.is_none_or(|line| frame.line == Some(line)))
 }
 
 /// Whether `records` start with an event at which a step fires.
@@ -82,13 +83,18 @@ fn hosts_a_step(records: &[Record]) -> bool {
 }
 
 fn pair_heads(past: &[Record], expected: &[Record], found: &[Record], rules: &Rules) -> Pairing {
-    let jump = since_last_event(past).find(|record| fields::is_jump(record));
+    let jump = since_last_event(past).find(|record| is_jump(record));
     let compare = |left: Option<&Record>, right: Option<&Record>| {
         let (left, right) = left.zip(right).filter(|(left, right)| key(left) == key(right))?;
         Some(fields::compare(left, right, jump.is_some(), rules))
     };
     let stray = |how, record: &Record, advance| {
-        Pairing::Gap(Gap { difference: one_sided(how, std::slice::from_ref(record)), advance, is_a_step: false })
+        Pairing::Gap(Gap {
+            difference: one_sided(how, std::slice::from_ref(record)),
+            advance,
+            is_a_step: false,
+            shifts_a_step: false,
+        })
     };
     let is_line = |record: &Record| matches!(record, Record::Event { kind: EventKind::Line, .. });
     let is_lone_host = |side: &[Record], other: &[Record]| {
@@ -130,6 +136,10 @@ fn gap(expected: &[Record], found: &[Record]) -> Gap {
     {
         let summary = format!("compiling fails with {}", exception_pattern(exception));
         (Difference::new(Aspect::Exception, summary, Sequel::Stop), (0, 0), false)
+    } else if let Some(lone) = lone_end_of_iteration(expected, found) {
+        (lone.0, lone.1, false)
+    } else if let Some(kind) = misplaced(&expected[0], &found[0]).filter(|kind| *kind != EventKind::Line) {
+        (wrong_line(kind), (1, 1), false)
     } else if calls_del(&expected[0]) || calls_del(&found[0]) {
         (Difference::new(Aspect::Lifecycle, "__del__ runs at another time", Sequel::Stop), (0, 0), false)
     } else if is_step(&expected[0]) || is_step(&found[0]) {
@@ -138,7 +148,7 @@ fn gap(expected: &[Record], found: &[Record]) -> Gap {
         let (missing, extra) = unmatched(expected, found);
         (events_differ(&expected[..missing], &found[..extra]), (missing, extra), false)
     };
-    Gap { difference, advance, is_a_step }
+    Gap { difference, advance, is_a_step, shifts_a_step: false }
 }
 
 pub(super) fn calls_del(record: &Record) -> bool {
@@ -186,19 +196,15 @@ pub(super) fn raised<'a>(records: &[Record<'a>]) -> Option<&'a str> {
 }
 
 fn events_differ(missing: &[Record], extra: &[Record]) -> Difference {
+    if let ([left], [right]) = (missing, extra)
+        && let Some(kind) = misplaced(left, right)
+    {
+        return wrong_line(kind);
+    }
     match (missing, extra, raised(missing), raised(extra)) {
-        ([Record::Event { kind, frame, .. }], [Record::Event { kind: other_kind, frame: other, .. }], ..)
-            if kind == other_kind && frame.function == other.function =>
-        {
-            Difference::new(Aspect::Line, format!("wrong line number in {} event", with_article(*kind)), Sequel::GoOn)
+        (_, _, None, Some(exception)) => {
+            Difference::new(exception_aspect(&[exception]), unexpected(exception), Sequel::Stop)
         }
-        ([_], [], Some(exception), _) if ends_iteration(exception) => lone_exception_event("missing", exception),
-        ([], [_], _, Some(exception)) if ends_iteration(exception) => lone_exception_event("extra", exception),
-        (_, _, None, Some(exception)) => Difference::new(
-            exception_aspect(&[exception]),
-            format!("unexpected {}", exception_type(exception)),
-            Sequel::Stop,
-        ),
         (_, _, Some(exception), None) => {
             let summary = format!("{} is not raised", exception_type(exception));
             Difference::new(exception_aspect(&[exception]), summary, Sequel::Stop)
@@ -209,14 +215,29 @@ fn events_differ(missing: &[Record], extra: &[Record]) -> Difference {
     }
 }
 
-/// Whether the interpreter may swallow the exception, so that its event is all there is to it.
-fn ends_iteration(exception: &str) -> bool {
-    matches!(exception_type(exception), "StopIteration" | "StopAsyncIteration" | "GeneratorExit")
+/// The kind of two events that differ only in their lines.
+fn misplaced(expected: &Record, found: &Record) -> Option<EventKind> {
+    match (key(expected), key(found)) {
+        (Key::Event(kind, function, _), Key::Event(other_kind, other, _)) => {
+            ((kind, function) == (other_kind, other)).then_some(kind)
+        }
+        _ => None,
+    }
 }
 
-fn lone_exception_event(how: &str, exception: &str) -> Difference {
-    let summary = format!("{how} exception event for {}", exception_type(exception));
-    Difference::new(exception_aspect(&[exception]), summary, Sequel::GoOn)
+fn wrong_line(kind: EventKind) -> Difference {
+    Difference::new(Aspect::Line, format!("wrong line number in {} event", with_article(kind)), Sequel::GoOn)
+}
+
+/// An event on one side for an exception that the interpreter swallows, so that the event is all there is to it.
+fn lone_end_of_iteration(expected: &[Record], found: &[Record]) -> Option<(Difference, (usize, usize))> {
+    let (how, exception, advance) = match (raised(expected), raised(found)) {
+        (Some(exception), None) => ("missing", exception_type(exception), (1, 0)),
+        (None, Some(exception)) => ("extra", exception_type(exception), (0, 1)),
+        _ => return None,
+    };
+    let difference = Difference::new(Aspect::Exception, format!("{how} exception event for {exception}"), Sequel::GoOn);
+    matches!(exception, "StopIteration" | "StopAsyncIteration" | "GeneratorExit").then_some((difference, advance))
 }
 
 fn one_sided(how: &str, records: &[Record]) -> Difference {
@@ -233,10 +254,6 @@ fn one_sided(how: &str, records: &[Record]) -> Difference {
     if is_noise { Difference::new(Aspect::Line, format!("{how} {kind} event"), Sequel::GoOn) } else { another_path() }
 }
 
-pub(super) fn another_path() -> Difference {
+fn another_path() -> Difference {
     Difference::new(Aspect::Line, "control takes another path", Sequel::Stop)
-}
-
-fn with_article(kind: EventKind) -> String {
-    format!("{} {kind}", if matches!(kind, EventKind::Exception | EventKind::Opcode) { "an" } else { "a" })
 }

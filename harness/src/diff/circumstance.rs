@@ -1,114 +1,106 @@
-//! The step or construct that a difference comes with. It tells apart causes that differ in the same way.
+//! Choosing the circumstance of a difference: the one that its cause is most likely to share with no other.
 
-use std::slice;
+use framediff_protocol::{EventKind, Record, Step, Target};
 
-use framediff_protocol::{EventKind, Program, Record, StepStatus};
+use super::disturbance::{self, is_jump, most_drastic, since_last_event};
+use super::outline::Outline;
+use super::{Aspect, Circumstance, Difference, Observable, Sequel};
+use crate::syntax::Construct;
 
-use super::values::exception_type;
-use super::{Aspect, Difference, Sequel, align, fields};
-
-const STATEMENTS: [&str; 16] = [
-    "async", "await", "break", "case", "class", "continue", "def", "del", "except", "for", "match", "raise", "return",
-    "while", "with", "yield",
-];
-
-pub(super) fn describe(
-    program: &Program,
-    difference: &Difference,
-    past: &[Record],
-    expected: &Record,
-    found: &Record,
-) -> Option<String> {
-    if difference.aspect == Aspect::Jump
-        || matches!(expected, Record::Output { .. })
-        || (matches!(expected, Record::Step { .. }) && difference.sides.is_none())
-    {
-        return None;
-    }
-    // An exception is worded the same wherever it is raised.
-    if align::raised(slice::from_ref(expected)).and(align::raised(slice::from_ref(found))).is_some()
-        && difference.sequel == Sequel::GoOn
-    {
-        return None;
-    }
-    // A jump outweighs whatever else was done at the same event.
-    if let Some(step) = [expected]
-        .into_iter()
-        .chain(since_last_event(past))
-        .filter_map(disturbance)
-        .min_by_key(|step| *step != "a jump")
-    {
-        return Some(format!("after {step}"));
-    }
-    match (difference.aspect, expected) {
-        (_, Record::Kept { .. }) => Some("in a kept frame".into()),
-        (Aspect::Line, _) if difference.summary.starts_with("extra") => construct(program, past, found),
-        (Aspect::Line, _) if difference.summary.starts_with("missing") => construct(program, past, expected),
-        _ => None,
-    }
+/// Where in the reference's run a difference shows.
+pub(super) struct Scene<'a> {
+    pub outline: &'a Outline<'a>,
+    pub steps: &'a [Step],
+    /// The reference's records, up to and including the one at which it shows.
+    pub so_far: &'a [Record<'a>],
+    /// The subject's record there.
+    pub found: &'a Record<'a>,
 }
 
-/// Takes out of a difference the type of an exception that is down to the script and not to the cause.
-pub(super) fn generalise(difference: &mut Difference, past: &[Record]) {
-    if difference.summary.ends_with("is not raised") && since_last_event(past).any(fields::is_jump) {
-        *difference = align::another_path();
+impl<'a> Scene<'a> {
+    pub fn expected(&self) -> &'a Record<'a> {
+        &self.so_far[self.so_far.len() - 1]
     }
-    if since_last_event(past).any(|record| matches!(record, Record::Step { action: "raise", .. })) {
-        let words =
-            difference.summary.split(' ').map(|word| if exception_type(word) == word { "exception" } else { word });
-        difference.summary = words.collect::<Vec<_>>().join(" ");
-        difference.aspect = if difference.aspect == Aspect::Unbound { Aspect::Exception } else { difference.aspect };
+
+    pub fn past(&self) -> &'a [Record<'a>] {
+        &self.so_far[..self.so_far.len() - 1]
     }
-}
 
-/// The records after the last event of `past`, latest first.
-pub(super) fn since_last_event<'a>(past: &'a [Record]) -> impl Iterator<Item = &'a Record<'a>> {
-    past.iter().rev().take_while(|record| !matches!(record, Record::Event { .. }))
-}
-
-/// What a step did to the run, if anything.
-fn disturbance(record: &Record) -> Option<&'static str> {
-    let Record::Step { action, status: StepStatus::Done, .. } = record else { return None };
-    Some(match *action {
-        "jump" => "a jump",
-        "write" | "update" => "a write to f_locals",
-        "delete" | "pop" => "a removal from f_locals",
-        "set_trace" | "drop_trace" => "setting f_trace",
-        "trace_lines" => "setting f_trace_lines",
-        "trace_opcodes" => "setting f_trace_opcodes",
-        "clear" => "frame.clear()",
-        "raise" => "the tracer raises",
-        "return_none" => "the tracer returns None",
-        "stop_tracing" => "sys.settrace(None)",
-        "fast_to_locals" | "locals_to_fast" => "a C API call",
-        _ => return None,
-    })
-}
-
-/// Where an event that only one side has stands in its frame.
-fn construct(program: &Program, past: &[Record], event: &Record) -> Option<String> {
-    let Record::Event { kind, frame, .. } = event else { return None };
-    let previous = past.iter().rev().find_map(|record| match record {
-        Record::Event { kind, frame: earlier, .. } if earlier.function == frame.function => Some((*kind, earlier.line)),
-        _ => None,
-    });
-    Some(match (kind, previous) {
-        (EventKind::Line, Some((EventKind::Call, line))) if line == frame.line => {
-            "when a frame starts or resumes".into()
+    /// Whether both records are about a frame that was kept, and so is likely to be suspended or finished.
+    pub fn is_in_kept_frame(&self) -> bool {
+        match (self.expected(), self.found) {
+            (Record::Kept { .. }, _) => true,
+            (Record::Step { number, .. }, Record::Step { .. }) => number
+                .checked_sub(1)
+                .and_then(|index| self.steps.get(index))
+                .is_some_and(|step| matches!(step.target, Target::Kept(_))),
+            _ => false,
         }
-        (EventKind::Line, Some((_, line))) if line == frame.line => "when a line repeats".into(),
-        (EventKind::Line, _) => format!("at `{}`", statement(program, frame.line?)?),
-        _ => return None,
-    })
+    }
+
+    /// The circumstance of `difference`, and the aspect that it has in that light.
+    pub fn explain(&self, difference: &Difference) -> (Aspect, Option<Circumstance>) {
+        let is_step = matches!((self.expected(), self.found), (Record::Step { .. }, Record::Step { .. }));
+        let own_step = is_step.then(|| most_drastic(self.so_far, [self.past().len()].into_iter())).flatten();
+        let circumstance = match &difference.observable {
+            // A step's result says what it is about, unless a jump was judged from the wrong place.
+            None if is_step => {
+                let is_second = difference.aspect == Aspect::Jump && since_last_event(self.past()).any(is_jump);
+                is_second.then(disturbance::second_jump)
+            }
+            Some(Observable::Variable(_) | Observable::Names) if own_step.is_some() => {
+                own_step.map(|step| Circumstance::Step(step.words.into()))
+            }
+            Some(_) if self.is_in_kept_frame() => Some(Circumstance::Place("in a kept frame".into())),
+            _ if difference.sequel == Sequel::Stop => {
+                let (aspect, circumstance) = of_whole_run(self.past(), self.outline, difference.aspect);
+                let has_place = !matches!(self.expected(), Record::Output { .. });
+                return (aspect, circumstance.filter(|it| !(has_place && matches!(it, Circumstance::Topic(_)))));
+            }
+            _ if matches!(difference.aspect, Aspect::Line | Aspect::Locals | Aspect::Lifecycle) => {
+                self.nearby(difference)
+            }
+            // An exception or a warning is the same wherever it comes from.
+            _ => None,
+        };
+        (difference.aspect, circumstance)
+    }
+
+    /// For a difference that leaves the runs in step: the step that its frame has just had, or else its construct.
+    fn nearby(&self, difference: &Difference) -> Option<Circumstance> {
+        let record = if difference.summary.starts_with("extra") { self.found } else { self.expected() };
+        let function = record.frame().map(|frame| frame.function);
+        let is_own = |record: &Record| function.is_none() || record.frame().map(|frame| frame.function) == function;
+        let previous = self.past().iter().rposition(|record| matches!(record, Record::Event { .. }) && is_own(record));
+        let end = if matches!(self.found, Record::Step { .. }) { self.so_far.len() } else { self.past().len() };
+        let own_steps = (previous.unwrap_or(0)..end).filter(|&index| is_own(&self.so_far[index]));
+        if let Some(step) = most_drastic(self.so_far, own_steps) {
+            return Some(Circumstance::Step(step.words.into()));
+        }
+        let (Record::Event { kind: EventKind::Line, frame, .. }, None) = (record, &difference.observable) else {
+            return None;
+        };
+        let previous = previous.map(|index| &self.so_far[index]);
+        let repeats = previous.and_then(Record::frame).is_some_and(|earlier| earlier.line == frame.line);
+        let is_comprehension = |(construct, _): &(Construct, _)| *construct == Construct::Comprehension;
+        Some(Circumstance::Place(match previous {
+            Some(Record::Event { kind: EventKind::Call, .. }) if repeats => "when a frame starts or resumes".into(),
+            Some(Record::Event { kind: EventKind::Exception, .. }) => "after an exception".into(),
+            _ if frame.function == "<genexpr>" => "in a generator expression".into(),
+            _ if self.outline.around(frame.line?).any(is_comprehension) => "in a comprehension".into(),
+            _ if repeats => "when a line repeats".into(),
+            _ => format!("at `{}`", self.outline.keyword(frame.line?)?),
+        }))
+    }
 }
 
-/// The keyword that starts a line.
-fn statement(program: &Program, line: i32) -> Option<&'static str> {
-    let word = source_line(program, line)?.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next()?;
-    STATEMENTS.into_iter().find(|keyword| *keyword == word)
-}
-
-pub(super) fn source_line(program: &Program, line: i32) -> Option<&str> {
-    let Program::Source(source) = program else { return None };
-    str::from_utf8(source.split(|&byte| byte == b'\n').nth(usize::try_from(line).ok()?.checked_sub(1)?)?).ok()
+/// The circumstance of something that went wrong at any time up to the end of `records`, and its aspect in that light.
+pub(super) fn of_whole_run(records: &[Record], outline: &Outline, aspect: Aspect) -> (Aspect, Option<Circumstance>) {
+    match most_drastic(records, (0..records.len()).rev()) {
+        Some(step) => {
+            let is_fatal = matches!(aspect, Aspect::Crash | Aspect::Hang);
+            (if is_fatal { aspect } else { step.aspect }, Some(step.aftermath(records, outline)))
+        }
+        None => (aspect, outline.topic().map(|topic| Circumstance::Topic(topic.into()))),
+    }
 }

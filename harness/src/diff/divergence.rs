@@ -1,14 +1,10 @@
-//! A difference between two runs, and the id of its cause.
+//! A difference between two runs.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Evidence, Observable};
-
-/// Part of every id. Raise it when a cause would get other words, since baselines hold the old ids.
-const SIGNATURE_VERSION: u32 = 1;
+use super::{Circumstance, Evidence, Observable};
 
 /// The part of frame behaviour that differs. The gravest come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
@@ -47,8 +43,10 @@ pub struct Divergence {
     pub aspect: Aspect,
     /// What differs, with no name, line or text of the case: `extra line event`.
     pub difference: String,
-    /// The step or construct that it comes with: `after a jump`. Reducing a case may change this.
-    pub circumstance: Option<String>,
+    /// More of what differs. It keeps a reduction on course, but would split a cause if it were in the title.
+    pub detail: String,
+    /// The step or construct that it comes with.
+    pub circumstance: Option<Circumstance>,
     /// The line of the program at which it shows.
     pub line: Option<usize>,
     /// The last records up to it, as the reference has them.
@@ -67,6 +65,7 @@ impl Divergence {
         Divergence {
             aspect,
             difference,
+            detail: String::new(),
             circumstance: None,
             line: None,
             before: Vec::new(),
@@ -80,25 +79,6 @@ impl Divergence {
     pub fn death_of_reference(aspect: Aspect, difference: String, report: String, subject: String) -> Self {
         let evidence = Evidence { kills_reference: true, ..Evidence::default() };
         Divergence { evidence, ..Divergence::without_place(aspect, difference, report, subject) }
-    }
-
-    /// The cause in plain words. With the aspect, it is the cause's whole signature.
-    pub fn title(&self) -> String {
-        match &self.circumstance {
-            Some(circumstance) => format!("{} {circumstance}", self.difference),
-            None => self.difference.clone(),
-        }
-    }
-
-    /// The same for the same signature, on any run, seed or machine.
-    pub fn id(&self) -> String {
-        let hash = xxh3_64(format!("{SIGNATURE_VERSION} {} {}", self.aspect, self.title()).as_bytes());
-        format!("{}-{:08x}", self.aspect, hash >> 32)
-    }
-
-    /// Whether `other`, from a smaller form of the case, still shows this.
-    pub fn same_cause(&self, other: &Divergence) -> bool {
-        self.aspect == other.aspect && self.difference == other.difference
     }
 }
 
@@ -117,6 +97,7 @@ pub(super) enum Sequel {
 pub(super) struct Difference {
     pub aspect: Aspect,
     pub summary: String,
+    pub detail: String,
     pub sequel: Sequel,
     /// The parts of the two records that differ, where the whole records would not show it.
     pub sides: Option<(String, String)>,
@@ -126,7 +107,7 @@ pub(super) struct Difference {
 
 impl Difference {
     pub fn new(aspect: Aspect, summary: impl Into<String>, sequel: Sequel) -> Self {
-        Difference { aspect, summary: summary.into(), sequel, sides: None, observable: None }
+        Difference { aspect, summary: summary.into(), detail: String::new(), sequel, sides: None, observable: None }
     }
 
     pub fn about(self, observable: Observable) -> Self {

@@ -2,13 +2,23 @@
 
 use framediff_protocol::{EventKind, FrameState, Record, StepStatus};
 
-use super::values::{differ_only_in_wording, exception_aspect, exception_pattern, exception_type, sort};
+use super::disturbance::is_jump;
+use super::values::{differ_only_in_wording, exception_aspect, exception_pattern, exception_type, sort, unexpected};
 use super::{Aspect, Detail, Difference, Observable, Rules, Sequel, output};
+
+pub(super) const ANY_VARIABLE: &str = "a variable";
 
 /// `after_jump` says that a step has made a jump since the last event.
 pub(super) fn compare(expected: &Record, found: &Record, after_jump: bool, rules: &Rules) -> Vec<Difference> {
     if expected == found {
         return Vec::new();
+    }
+    // A read changes nothing, so where the frames differ that is why it went wrong.
+    if let (Record::Step { action: "read", frame: Some(left), .. }, Some(right)) = (expected, found.frame())
+        && let differences = locals(left, right, rules)
+        && !differences.is_empty()
+    {
+        return differences;
     }
     let mut differences = Vec::from_iter(own_fields(expected, found, rules));
     if let (Some(left), Some(right)) = (expected.frame(), found.frame())
@@ -20,11 +30,6 @@ pub(super) fn compare(expected: &Record, found: &Record, after_jump: bool, rules
         differences.extend(locals(left, right, rules));
     }
     differences
-}
-
-/// Whether `record` is that of an accepted jump.
-pub(super) fn is_jump(record: &Record) -> bool {
-    matches!(record, Record::Step { action: "jump", status: StepStatus::Done, .. })
 }
 
 /// The fields that are not a frame's.
@@ -73,7 +78,7 @@ fn exceptions(expected: &str, found: &str, rules: &Rules) -> Option<Difference> 
     }
     let (wanted, got) = (exception_type(expected), exception_type(found));
     let (summary, sequel) = match (expected, found) {
-        ("", _) => (format!("unexpected {got}"), Sequel::Stop),
+        ("", _) => (unexpected(found), Sequel::Stop),
         (_, "") => (format!("{wanted} is not raised"), Sequel::Stop),
         _ if wanted != got => (format!("{got} in place of {wanted}"), Sequel::Stop),
         _ if differ_only_in_wording(expected, found) => (reworded(expected), Sequel::GoOn),
@@ -136,7 +141,9 @@ fn callers(expected: &FrameState, found: &FrameState) -> Option<Difference> {
     let (aspect, summary) = match (expected.callers, found.callers) {
         (left, right) if left == right => return None,
         ("", _) => (Aspect::Lifecycle, "f_back is not None"),
-        (_, "") => (Aspect::Lifecycle, "f_back is None"),
+        (left, right) if right.is_empty() || left.starts_with(&format!("{right} ")) => {
+            (Aspect::Lifecycle, "the f_back chain ends early")
+        }
         (left, right) if functions(left).eq(functions(right)) => (Aspect::Line, "wrong f_lineno of a caller"),
         _ => (Aspect::Lifecycle, "wrong f_back"),
     };
@@ -145,10 +152,10 @@ fn callers(expected: &FrameState, found: &FrameState) -> Option<Difference> {
 }
 
 /// The slots that the compiler makes up are causes of their own; other names are just variables.
-fn variable(name: &str) -> &str {
+pub(super) fn variable(name: &str) -> &str {
     let is_hidden =
         name.starts_with('.') || ["__class__", "__classdict__", "__conditional_annotations__"].contains(&name);
-    if is_hidden { name } else { "a variable" }
+    if is_hidden { name } else { ANY_VARIABLE }
 }
 
 fn locals(expected: &FrameState, found: &FrameState, rules: &Rules) -> Vec<Difference> {
@@ -161,6 +168,10 @@ fn locals(expected: &FrameState, found: &FrameState, rules: &Rules) -> Vec<Diffe
         differences.extend(entry(name, Some(value), index.map(|index| unmatched.remove(index).1), rules));
     }
     differences.extend(unmatched.into_iter().filter_map(|(name, value)| entry(name, None, Some(value), rules)));
+    // Once the runs have parted, whatever else differs here does so for the same reason.
+    if let Some(index) = differences.iter().position(|difference| difference.sequel == Sequel::Stop) {
+        return vec![differences.swap_remove(index)];
+    }
     if differences.is_empty() && !in_order && rules.compares(Detail::Order) {
         let names = |frame: &FrameState| frame.locals.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
         let difference = Difference::new(Aspect::Locals, "f_locals is in another order", Sequel::GoOn);

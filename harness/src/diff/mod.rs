@@ -1,27 +1,35 @@
 //! Says how two traces differ: each cause once, in words that name nothing particular to the case.
 
 mod align;
+mod cause;
 mod circumstance;
+mod disturbance;
 mod divergence;
 mod evidence;
 mod fields;
+mod outline;
 mod output;
 mod passage;
 mod rules;
 mod values;
 
-use framediff_protocol::{EventKind, Program, Record, Stream, Trace};
+use framediff_protocol::{EventKind, Program, Record, Step, Stream, Trace};
 use serde::{Deserialize, Serialize};
 
 use align::Pairing;
+pub use cause::Circumstance;
+use circumstance::Scene;
 pub use divergence::{Aspect, Divergence};
 use divergence::{Difference, Sequel};
 pub use evidence::{Evidence, Moment, Observable};
+use outline::Outline;
 pub use passage::{Passage, Row};
 pub use rules::{Detail, Rules};
 
 /// How many records before a divergence are shown with it.
 const CONTEXT: usize = 4;
+/// Explaining a difference looks back through the trace, so a long run that differs all along has only this many explained.
+const MAX_EXPLAINED: usize = 200;
 
 /// How two traces differ.
 #[derive(Debug, Default)]
@@ -44,44 +52,54 @@ pub enum Course {
     PartedByFinaliser,
 }
 
-/// How `subject` diverges from `reference`.
+/// How `subject` diverges from `reference`, which both ran `program` under `steps`.
 ///
 /// The comparison goes on past a difference that leaves the two runs in the same state, such as an extra event,
 /// because a loud cause would hide quiet ones. It stops at one that does not, as the rest would be its echo.
-pub fn diff(program: &Program, reference: &Trace, subject: &Trace, rules: &Rules) -> Diff {
+pub fn diff(program: &Program, steps: &[Step], reference: &Trace, subject: &Trace, rules: &Rules) -> Diff {
     let mut diff = Diff::default();
     if reference.text() == subject.text() {
         return diff;
     }
-    let (expected, found) = (records(reference, rules), records(subject, rules));
-    let (mut at_expected, mut at_found) = (0, 0);
+    let (expected, found, outline) = (records(reference, rules), records(subject, rules), Outline::of(program));
+    let (mut at_expected, mut at_found, mut explained) = (0, 0, 0);
+    let mut pending: Vec<_> = steps.iter().map(|step| Some(&step.trigger)).collect();
     while at_expected < expected.len() && at_found < found.len() && diff.course == Course::Together {
         let (left, right) = (&expected[at_expected..], &found[at_found..]);
-        let past = &expected[..at_expected];
-        let (differences, advance) = match align::pair_up(past, left, right, rules) {
+        let (differences, advance) = match align::pair_up(&expected[..at_expected], left, right, &pending, rules) {
             Pairing::Paired(differences) => (differences, (1, 1)),
             Pairing::Gap(_)
                 if !rules.compares(Detail::Finalisers)
-                    && [left, right].iter().any(|side| starts_finaliser(program, side)) =>
+                    && [left, right].iter().any(|side| starts_finaliser(&outline, side)) =>
             {
                 diff.course = Course::PartedByFinaliser;
                 break;
             }
-            // A step counts events, so after an extra or missing one it may well fire elsewhere.
+            // An event on a wrong line may have been counted wrongly.
             Pairing::Gap(gap) if gap.is_a_step && !diff.divergences.is_empty() => break,
-            Pairing::Gap(gap) => (vec![gap.difference], gap.advance),
+            Pairing::Gap(gap) => {
+                diff.course = if gap.shifts_a_step { Course::Parted } else { Course::Together };
+                (vec![gap.difference], gap.advance)
+            }
         };
-        for mut difference in differences {
-            circumstance::generalise(&mut difference, past);
+        let scene = Scene { outline: &outline, steps, so_far: &expected[..=at_expected], found: &right[0] };
+        for difference in differences.into_iter().filter(|difference| difference.sequel != Sequel::Ignore) {
             if difference.sequel == Sequel::Stop {
                 diff.course = Course::Parted;
             }
-            let is_new = !diff.divergences.iter().any(|known| known.difference == difference.summary);
-            if is_new && difference.sequel != Sequel::Ignore {
-                let mut divergence = describe(program, difference, past, &left[0], &right[0]);
-                divergence.evidence.place = Some([at_expected, at_found]);
+            let was_seen = diff.divergences.iter().any(|known| known.difference == difference.summary);
+            if is_echo(&difference, &diff.divergences) || (was_seen && explained >= MAX_EXPLAINED) {
+                continue;
+            }
+            let mut divergence = describe(difference, &scene);
+            divergence.evidence.place = Some([at_expected, at_found]);
+            explained += 1;
+            if !diff.divergences.iter().any(|known| known.title() == divergence.title()) {
                 diff.divergences.push(divergence);
             }
+        }
+        if let Record::Step { number, .. } = left[0] {
+            pending.get_mut(number.wrapping_sub(1)).and_then(Option::take);
         }
         (at_expected, at_found) = (at_expected + advance.0, at_found + advance.1);
     }
@@ -93,14 +111,36 @@ pub fn diff(program: &Program, reference: &Trace, subject: &Trace, rules: &Rules
     diff
 }
 
+/// Gives the subject's crash or hang the circumstance that the reference's run suggests.
+pub fn situate(death: &mut Divergence, program: &Program, reference: &Trace) {
+    let circumstance = whole_run(program, reference, death.aspect);
+    // A panic's own message tells its cause better than any guess, unless a step's manner explains several messages.
+    let has_manner = matches!(circumstance, Some(Circumstance::Aftermath { manner: Some(_), .. }));
+    death.circumstance = circumstance.filter(|_| has_manner || !death.difference.contains("panic"));
+}
+
+/// The circumstance that anything would have that went wrong at the end of `trace`.
+pub fn whole_run(program: &Program, trace: &Trace, aspect: Aspect) -> Option<Circumstance> {
+    circumstance::of_whole_run(&Vec::from_iter(trace.records()), &Outline::of(program), aspect).1
+}
+
+/// A wrong position or caller stays wrong, and shows again in events, tracebacks and other frames' callers.
+fn is_echo(difference: &Difference, earlier: &[Divergence]) -> bool {
+    let is_about_position =
+        |summary: &str| ["f_lineno", "line number", "traceback"].iter().any(|word| summary.contains(word));
+    let shares =
+        |test: &dyn Fn(&str) -> bool| test(&difference.summary) && earlier.iter().any(|it| test(&it.difference));
+    difference.sequel == Sequel::GoOn && (shares(&is_about_position) || shares(&|summary| summary.contains("f_back")))
+}
+
 /// Whether `records` start with the work of a finaliser, and not with a `close()` that the program asked for.
-fn starts_finaliser(program: &Program, records: &[Record]) -> bool {
+fn starts_finaliser(outline: &Outline, records: &[Record]) -> bool {
     match records {
         [Record::Unraisable { .. }, ..] => true,
         [Record::Warning { message, .. }, ..] => message.contains("never awaited"),
         [Record::Event { kind: EventKind::Call, frame, .. }, rest @ ..] => {
             let caller_line = frame.callers.split(' ').next().and_then(|place| place.rsplit(':').next()?.parse().ok());
-            let caller = caller_line.and_then(|line| circumstance::source_line(program, line)).unwrap_or_default();
+            let caller = caller_line.and_then(|line| outline.text(line)).unwrap_or_default();
             let is_closing = align::raised(rest).is_some_and(|exception| exception.starts_with("GeneratorExit"));
             align::calls_del(&records[0]) || (is_closing && !caller.contains("close(") && !caller.contains("throw("))
         }
@@ -122,25 +162,26 @@ fn records<'a>(trace: &'a Trace, rules: &Rules) -> Vec<Record<'a>> {
     records
 }
 
-fn describe(
-    program: &Program,
-    difference: Difference,
-    past: &[Record],
-    expected: &Record,
-    found: &Record,
-) -> Divergence {
+fn describe(mut difference: Difference, scene: &Scene) -> Divergence {
+    // What a finished frame forgets, it forgets whatever the name.
+    if let (Some(Observable::Variable(name)), true) = (&difference.observable, scene.is_in_kept_frame()) {
+        difference.summary = difference.summary.replace(fields::variable(name), fields::ANY_VARIABLE);
+    }
+    let (past, expected, found) = (scene.past(), scene.expected(), scene.found);
     let frame = [expected, found].into_iter().chain(past.iter().rev().take(CONTEXT)).find_map(Record::frame);
     let line = frame.filter(|_| !matches!(expected, Record::Output { .. })).and_then(|frame| frame.line);
-    let (reference, subject) = difference.sides.clone().unwrap_or_else(|| (expected.to_string(), found.to_string()));
+    let (aspect, circumstance) = scene.explain(&difference);
     let mut before: Vec<_> = past[past.len().saturating_sub(CONTEXT)..].iter().map(Record::to_string).collect();
     if difference.sides.is_some() && expected.frame().is_some() {
         before.push(expected.to_string());
     }
+    let (reference, subject) = difference.sides.unwrap_or_else(|| (expected.to_string(), found.to_string()));
     Divergence {
-        aspect: difference.aspect,
-        circumstance: circumstance::describe(program, &difference, past, expected, found),
+        aspect,
+        circumstance,
         evidence: Evidence::of(difference.observable, expected, found),
         difference: difference.summary,
+        detail: difference.detail,
         line: line.and_then(|line| usize::try_from(line).ok()),
         before,
         reference,

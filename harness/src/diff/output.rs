@@ -12,12 +12,12 @@ const VOCABULARY: [&str; 3] = ["None", "True", "False"];
 pub(super) fn compare(stream: Stream, expected: &str, found: &str) -> Option<Difference> {
     let (number, left, right) = first_difference(expected.split("\\n"), found.split("\\n"))?;
     let (_, wanted, got) = first_difference(words(left), words(right)).unwrap_or_default();
-    let summary = match (sort(wanted), sort(got)) {
-        (wanted, got) if wanted == got => format!("{} differs in {wanted}", stream.name()),
-        (wanted, got) => format!("{} has {got} in place of {wanted}", stream.name()),
-    };
     let show = |line: Option<&str>| format!("output line {}: {}", number + 1, line.unwrap_or("(none)"));
-    Some(Difference::new(Aspect::Output, summary, Sequel::Stop).showing(show(left), show(right)))
+    let difference = Difference::new(Aspect::Output, format!("{} differs", stream.name()), Sequel::Stop);
+    Some(Difference {
+        detail: format!("{} for {}", sort(got), sort(wanted)),
+        ..difference.showing(show(left), show(right))
+    })
 }
 
 fn first_difference<'a>(

@@ -29,8 +29,12 @@ fn message_pattern(value: &str) -> String {
     } else {
         unquoted.join("'")
     };
-    let words =
-        text.split(' ').map(|word| if word.contains(|c: char| c.is_ascii_digit() || c == '(') { "_" } else { word });
+    let words = text
+        .split(" (")
+        .next()
+        .unwrap_or_default()
+        .split(' ')
+        .map(|word| if word.contains(|c: char| c.is_ascii_digit() || c == '(') { "_" } else { word });
     words.take(12).collect::<Vec<_>>().join(" ")
 }
 
@@ -39,6 +43,14 @@ pub(super) fn exception_pattern(value: &str) -> String {
     match message_pattern(value).as_str() {
         "" => exception_type(value).into(),
         pattern => format!("{} \"{pattern}\"", exception_type(value)),
+    }
+}
+
+/// Says that the subject raised `exception`. An internal error's message names its cause.
+pub(super) fn unexpected(exception: &str) -> String {
+    match exception_type(exception) {
+        "SystemError" => format!("unexpected {}", exception_pattern(exception)),
+        name => format!("unexpected {name}"),
     }
 }
 

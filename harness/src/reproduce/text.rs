@@ -7,7 +7,7 @@ use super::python::{literal, quote, source};
 use crate::diff::Moment;
 
 /// The modules that the statements may use.
-const MODULES: [&str; 5] = ["io", "marshal", "sys", "traceback", "warnings"];
+const MODULES: [&str; 6] = ["io", "marshal", "re", "sys", "traceback", "warnings"];
 
 /// What [`Watch::Everything`] needs defined.
 pub(super) const VARIABLES_HELPER: &str = r#"def variables(frame):
@@ -57,10 +57,15 @@ impl Statements {
     pub fn imports(&self) -> Vec<String> {
         let is_used = |module: &&str| {
             let own_lines = self.0.iter().filter(|line| !line.starts_with("source = "));
-            own_lines.into_iter().any(|line| line.contains(&format!("{module}.")))
+            own_lines.into_iter().any(|line| uses_module(line, module))
         };
         MODULES.into_iter().filter(is_used).map(|module| format!("import {module}")).collect()
     }
+}
+
+fn uses_module(line: &str, module: &str) -> bool {
+    line.split(|c: char| !c.is_alphanumeric() && !"._".contains(c))
+        .any(|path| path.split_once('.').is_some_and(|(first, _)| first == module))
 }
 
 /// What goes before and after the run.

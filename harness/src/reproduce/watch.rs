@@ -39,7 +39,13 @@ impl Watch {
 
 /// Ways to look at a value, the bluntest first, so that a reproducer pins down no more than it must.
 fn views(value: &str) -> Vec<String> {
-    vec![format!("type({value}).__name__"), format!("repr({value})"), format!("getattr({value}, \"name\", None)")]
+    let views = [
+        "type(IT).__name__",
+        "repr(IT)",
+        r#"re.sub(" at 0x[0-9a-fA-F]+", "", repr(IT))"#,
+        r#"getattr(IT, "name", None)"#,
+    ];
+    views.map(|view| view.replace("IT", value)).to_vec()
 }
 
 /// What might show the divergence, the most pointed first.
@@ -65,7 +71,7 @@ fn at(moment: &Moment, observable: &Observable) -> Vec<Watch> {
             return results.collect();
         }
         (_, Moment::End) => {
-            let lines = "error and [each.lineno for each in traceback.extract_tb(error.__traceback__) if each.filename == \"<case>\"]";
+            let lines = "error and [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == \"<case>\"]";
             [views("error"), vec![lines.into()]].concat()
         }
         (Observable::Value, Moment::Event(framediff_protocol::EventKind::Exception, ..)) => views("arg[1]"),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::compare::{Judged, Outcome, Stage, Versions};
 use crate::corpus::InputError;
-use crate::diff::Evidence;
+use crate::diff::{Circumstance, Evidence};
 use crate::exhibit::Observation;
 use crate::scan::{Portion, Scanned};
 
@@ -23,8 +23,8 @@ pub enum Job {
     Check(Case),
     /// Run one case on the reference with no guard. Answered by [`Answer::Survived`], if at all.
     Provoke(Case),
-    /// Compare the cases that these bytes describe. Answered by [`Answer::Fuzzed`].
-    Fuzz(Vec<u8>),
+    /// Compare the cases that these bytes describe, steering clear of these circumstances. Answered by [`Answer::Fuzzed`].
+    Fuzz(Vec<u8>, Vec<Circumstance>),
     /// List the cases that these bytes describe. Answered by [`Answer::Cases`].
     Generate(Vec<u8>),
     /// Give only the first of those cases, which takes no run. Answered by [`Answer::Cases`].

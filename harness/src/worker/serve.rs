@@ -76,7 +76,8 @@ fn work(comparer: &mut Comparer, job: Job, line: &Rc<Line>) -> Answer {
         Job::Provoke(case) => {
             comparer.provoke(&case).map_or_else(|error| Answer::Checked(Err(error)), |()| Answer::Survived)
         }
-        Job::Fuzz(entropy) => {
+        Job::Fuzz(entropy, exhausted) => {
+            comparer.steer_clear_of(exhausted);
             // What earlier jobs touched is not this program's doing.
             comparer.take_touches();
             Answer::Fuzzed(comparer.fuzz(&entropy), comparer.take_touches())

@@ -5,7 +5,7 @@ use framediff_protocol::{Case, CaseError, Halt, Script};
 use super::process::Worker;
 use super::{Answer, Death, Job, Launcher};
 use crate::compare::{Judged, Outcome, Setup, Stage, Verdict, Versions, uncompilable};
-use crate::diff::{Aspect, Divergence};
+use crate::diff::{Aspect, Circumstance, Divergence};
 use crate::generate::{Draft, Features};
 use crate::{Error, Result};
 
@@ -87,8 +87,8 @@ impl Supervisor {
     }
 
     /// Compares the cases that `entropy` describes. Also gives what they touched, unless they killed the worker.
-    pub fn fuzz(&mut self, entropy: &[u8]) -> Result<(Vec<Judged>, Vec<u32>)> {
-        match self.request(&Job::Fuzz(entropy.to_vec()))? {
+    pub fn fuzz(&mut self, entropy: &[u8], exhausted: &[Circumstance]) -> Result<(Vec<Judged>, Vec<u32>)> {
+        match self.request(&Job::Fuzz(entropy.to_vec(), exhausted.to_vec()))? {
             Ok(Answer::Fuzzed(judged, touches)) => Ok((judged, touches)),
             Ok(other) => Err(unexpected(&other)),
             Err(_) => {

@@ -1,0 +1,81 @@
+//! What a difference comes with, and the words and id that its cause gets from that.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Aspect, Divergence};
+
+/// Part of every id. Raise it when a cause would get other words, since baselines hold the old ids.
+const SIGNATURE_VERSION: u32 = 1;
+
+/// What tells a cause from others that differ in the same way. None holds a name, line or text of the case.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Circumstance {
+    /// Where it shows: `in a comprehension`.
+    Place(String),
+    /// The step that it comes right after: `a jump`.
+    Step(String),
+    /// The step that set the runs apart, some time before it shows. What shows then depends on the program and not on
+    /// the cause, so the step stands for all of it.
+    Aftermath {
+        /// `a jump`
+        step: String,
+        /// `out of a loop`
+        manner: Option<String>,
+    },
+    /// For a difference that has no place, the most telling thing that the program uses: `f_back`.
+    Topic(String),
+}
+
+impl Divergence {
+    /// The cause in plain words. With the aspect, it is the cause's whole signature.
+    pub fn title(&self) -> String {
+        let difference = &self.difference;
+        match &self.circumstance {
+            None => difference.clone(),
+            Some(Circumstance::Place(place)) => format!("{difference} {place}"),
+            Some(Circumstance::Step(step)) => format!("{difference} after {step}"),
+            Some(Circumstance::Topic(topic)) => format!("{difference} in a program that uses {topic}"),
+            Some(Circumstance::Aftermath { step, manner }) => {
+                let outcome = match self.aspect {
+                    Aspect::Crash => "the subject crashes",
+                    Aspect::Hang => "the subject does not finish",
+                    _ => "the run goes wrong",
+                };
+                format!("{outcome} after {step} {}", manner.as_deref().unwrap_or_default()).trim_end().to_owned()
+            }
+        }
+    }
+
+    /// The same for the same signature, on any run, seed or machine.
+    pub fn id(&self) -> String {
+        let hash = xxh3_64(format!("{SIGNATURE_VERSION} {} {}", self.aspect, self.title()).as_bytes());
+        format!("{}-{:08x}", self.aspect, hash >> 32)
+    }
+
+    /// Whether `other` is the same difference, whatever it comes with.
+    pub fn same_symptom(&self, other: &Divergence) -> bool {
+        self.difference == other.difference && self.detail == other.detail
+    }
+
+    /// Whether its circumstance may be mere chance, which only reducing its program can tell.
+    pub fn is_provisional(&self) -> bool {
+        // Each try that still hangs takes a whole timeout, so a hang cannot be reduced to the end.
+        self.aspect != Aspect::Hang
+            && matches!(self.circumstance, Some(Circumstance::Aftermath { .. } | Circumstance::Topic(_)))
+    }
+
+    /// Whether `smaller`, from a smaller form of the case, has the same cause. It may shed what came along by chance,
+    /// but not gain a step's manner, or it could slip to any louder cause.
+    pub fn reduces_to(&self, smaller: &Divergence) -> bool {
+        let has_shed = match (&self.circumstance, &smaller.circumstance) {
+            (Some(Circumstance::Aftermath { step, .. }), Some(Circumstance::Aftermath { step: other, manner })) => {
+                step == other && manner.is_none()
+            }
+            (_, Some(Circumstance::Aftermath { .. })) => false,
+            _ => true,
+        };
+        self.same_symptom(smaller) && (self.id() == smaller.id() || (self.is_provisional() && has_shed))
+    }
+}

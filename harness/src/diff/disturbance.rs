@@ -1,0 +1,129 @@
+//! What the steps of a script did to a run, in words.
+
+use framediff_protocol::{EventKind, FrameState, Record, StepStatus};
+
+use super::outline::Outline;
+use super::{Aspect, Circumstance};
+use crate::syntax::Construct;
+
+/// The actions that change a run, with their words and the aspect of what comes of them. The most drastic come first.
+const ACTIONS: [(&[&str], &str, Aspect); 11] = [
+    (&["jump"], "a jump", Aspect::Jump),
+    (&["raise"], "the tracer raises", Aspect::Exception),
+    (&["clear"], "frame.clear()", Aspect::Lifecycle),
+    (&["write", "update"], "a write to f_locals", Aspect::Locals),
+    (&["delete", "pop"], "a removal from f_locals", Aspect::Locals),
+    (&["fast_to_locals", "locals_to_fast"], "a C API call", Aspect::Locals),
+    (&["stop_tracing"], "sys.settrace(None)", Aspect::Line),
+    (&["return_none"], "the tracer returns None", Aspect::Line),
+    (&["set_trace", "drop_trace"], "setting f_trace", Aspect::Line),
+    (&["trace_lines"], "setting f_trace_lines", Aspect::Line),
+    (&["trace_opcodes"], "setting f_trace_opcodes", Aspect::Line),
+];
+
+/// A step that changed the run.
+pub(super) struct Disturbance {
+    pub words: &'static str,
+    pub aspect: Aspect,
+    /// Its place in the trace.
+    index: usize,
+}
+
+/// The most drastic step among the records at `indexes`; of several alike, the first named.
+pub(super) fn most_drastic(records: &[Record], indexes: impl Iterator<Item = usize>) -> Option<Disturbance> {
+    let ranked = indexes.filter_map(|index| match records[index] {
+        Record::Step { action, status: StepStatus::Done, .. } => {
+            Some((ACTIONS.iter().position(|(actions, ..)| actions.contains(&action))?, index))
+        }
+        _ => None,
+    });
+    let (rank, index) = ranked.min_by_key(|(rank, _)| *rank)?;
+    Some(Disturbance { words: ACTIONS[rank].1, aspect: ACTIONS[rank].2, index })
+}
+
+/// Whether `record` is that of an accepted jump.
+pub(super) fn is_jump(record: &Record) -> bool {
+    matches!(record, Record::Step { action: "jump", status: StepStatus::Done, .. })
+}
+
+/// The records after the last event of `past`, latest first.
+pub(super) fn since_last_event<'a>(past: &'a [Record]) -> impl Iterator<Item = &'a Record<'a>> {
+    past.iter().rev().take_while(|record| !matches!(record, Record::Event { .. }))
+}
+
+/// A jump from a place that an earlier jump of the same event chose.
+pub(super) fn second_jump() -> Circumstance {
+    Circumstance::Aftermath { step: ACTIONS[0].1.into(), manner: Some("that is the second in its event".into()) }
+}
+
+impl Disturbance {
+    /// The circumstance of whatever goes wrong later. `records` are those that it was found in.
+    pub fn aftermath(&self, records: &[Record], outline: &Outline) -> Circumstance {
+        let (before, step) = (&records[..self.index], &records[self.index]);
+        if is_jump(step) && since_last_event(before).any(is_jump) {
+            return second_jump();
+        }
+        let host = before.iter().rposition(|record| matches!(record, Record::Event { .. }));
+        let manner = host.zip(step.frame()).and_then(|(host, target)| {
+            let Record::Event { kind, frame, .. } = &records[host] else { return None };
+            match self.aspect {
+                _ if (frame.function, frame.callers) != (target.function, target.callers) => {
+                    Some("in another frame".into())
+                }
+                Aspect::Jump if *kind == EventKind::Line => route(&records[..host], frame, target.line?, outline),
+                Aspect::Jump | Aspect::Exception => Some(format!("in {} event", with_article(*kind))),
+                _ => None,
+            }
+        });
+        Circumstance::Aftermath { step: self.words.into(), manner }
+    }
+}
+
+/// What is special about a jump to line `to`, from the line event of `frame` that follows `past`.
+fn route(past: &[Record], frame: &FrameState, to: i32, outline: &Outline) -> Option<String> {
+    let from = frame.line?;
+    let mut own_events = past.iter().filter_map(|record| match record {
+        Record::Event { frame: earlier, .. } if earlier.function == frame.function => earlier.line,
+        _ => None,
+    });
+    let first_line = own_events.next();
+    if first_line == Some(to) {
+        return Some("to the first line of its code".into());
+    }
+    // The first event of an expression's line comes before any of it has run.
+    let previous = own_events.next_back();
+    let has_begun = |wanted| {
+        outline
+            .around(from)
+            .any(|(construct, lines)| *construct == wanted && previous.is_some_and(|line| lines.contains(&line)))
+    };
+    if has_begun(Construct::Comprehension) {
+        return Some("from within a comprehension".into());
+    }
+    let crossed = |inside, outside| {
+        let blocks = outline.around(inside).rev().filter(|(_, lines)| !lines.contains(&outside));
+        blocks
+            .filter(|(_, lines)| first_line.is_none_or(|first| first <= *lines.start()))
+            .find_map(|(each, _)| block(*each))
+    };
+    (crossed(from, to).map(|block| format!("out of {block}")))
+        .or_else(|| {
+            (previous != Some(from) && has_begun(Construct::Expression)).then(|| "from within an expression".into())
+        })
+        .or_else(|| crossed(to, from).map(|block| format!("into {block}")))
+}
+
+fn block(construct: Construct) -> Option<&'static str> {
+    Some(match construct {
+        Construct::Handler => "an except block",
+        Construct::Finally => "a finally block",
+        Construct::With => "a with block",
+        Construct::Loop => "a for loop",
+        Construct::Match => "a match statement",
+        Construct::Comprehension | Construct::Expression => return None,
+    })
+}
+
+pub(super) fn with_article(kind: EventKind) -> String {
+    format!("{} {kind}", if matches!(kind, EventKind::Exception | EventKind::Opcode) { "an" } else { "a" })
+}
