@@ -26,8 +26,8 @@ pub(crate) enum Construct {
     Comprehension,
     /// Any other expression.
     Expression,
+    /// An `except` or `finally` clause.
     Handler,
-    Finally,
     With,
     Loop,
     Match,
@@ -172,7 +172,7 @@ fn construct_of(node: AnyNodeRef) -> Option<(Construct, Range<usize>)> {
         AnyNodeRef::StmtFor(_) => Construct::Loop,
         AnyNodeRef::StmtMatch(_) => Construct::Match,
         AnyNodeRef::StmtTry(statement) => {
-            return Some((Construct::Finally, statement.finalbody.first()?.start().into()..statement.end().into()));
+            return Some((Construct::Handler, statement.finalbody.first()?.start().into()..statement.end().into()));
         }
         _ if node.is_expression() => Construct::Expression,
         _ => return None,

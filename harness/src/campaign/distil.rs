@@ -26,8 +26,14 @@ pub fn essential_steps(
         let mut candidate = best.0.clone();
         candidate.script.steps.remove(index);
         let divergences = supervisor.check(&candidate)?.map(|outcome| outcome.divergences).unwrap_or_default();
-        if let Some(found) = divergences.into_iter().find(|found| found.same_symptom(divergence)) {
-            best = (candidate, found);
+        // Up to a step that has yet to fire, the runs are the same without it. It only changed how they were lined up.
+        let is_at_same_place = |found: &&Divergence| {
+            found.evidence.place.is_some()
+                && (&found.evidence.place, &found.before) == (&best.1.evidence.place, &best.1.before)
+        };
+        let same = divergences.iter().find(|found| found.same_symptom(&best.1));
+        if let Some(found) = same.or(divergences.iter().find(is_at_same_place)) {
+            best = (candidate, found.clone());
         }
     }
     Ok(best)
@@ -44,11 +50,14 @@ pub fn distil(
     interrupt: &Interrupt,
 ) -> Result<(Case, Divergence)> {
     // With addresses in play, any two runs differ in just the way that is wanted.
-    let shows_cause = |found: &&Divergence| divergence.reduces_to(found) && !found.reference.contains(" at 0x");
+    let shows_address =
+        |found: &Divergence| [&found.reference, &found.subject].iter().any(|side| side.contains(" at 0x"));
+    let shows_cause =
+        |found: &&Divergence| divergence.reduces_to(found) && (shows_address(divergence) || !shows_address(found));
     let started = Instant::now();
     let is_late = || started.elapsed() >= time || interrupt.is_raised();
-    let showing = |supervisor: &mut Supervisor, candidate: &Case| -> Result<_> {
-        let outcome = supervisor.check(candidate)?.ok();
+    let showing = |supervisor: &mut Supervisor, candidate: &Case, most_events| -> Result<_> {
+        let outcome = supervisor.attempt(candidate, most_events)?.ok();
         Ok(outcome.filter(|outcome| outcome.divergences.iter().any(|found| shows_cause(&found))))
     };
 
@@ -57,16 +66,16 @@ pub fn distil(
     if let Some(rule) = supervisor.rule_to_provoke(case)? {
         let meets_rule = |candidate: &Case| Ok(supervisor.rule_to_provoke(candidate)?.filter(|met| *met == rule));
         if let Some((smallest, _)) = shrink(case, is_late, meets_rule)? {
-            result = showing(supervisor, &smallest)?.map(|outcome| (smallest, outcome));
+            result = showing(supervisor, &smallest, Trace::MAX_EVENTS)?.map(|outcome| (smallest, outcome));
         }
     }
     if result.is_none() {
         // A loop that has lost its exit may show the cause too, but makes a poor reproducer and slows every try.
-        let mut fewest_events = None;
+        let mut fewest_events = if is_late() { 0 } else { supervisor.check(case)?.map_or(0, |outcome| outcome.events) };
         result = shrink(case, is_late, |candidate| {
-            let most_events = fewest_events.map_or(Trace::MAX_EVENTS / 2, |events: u32| 2 * events + SPARE_EVENTS);
-            let outcome = showing(supervisor, candidate)?.filter(|outcome| outcome.events <= most_events);
-            fewest_events = outcome.iter().map(|outcome| outcome.events).chain(fewest_events).min();
+            let most_events = 2 * fewest_events + SPARE_EVENTS;
+            let outcome = showing(supervisor, candidate, most_events)?;
+            fewest_events = outcome.as_ref().map_or(fewest_events, |outcome| outcome.events.min(fewest_events));
             Ok(outcome)
         })?;
     }

@@ -20,10 +20,13 @@ use crate::generate::{Draft, Features};
 use crate::subjects::{self, Side};
 pub use outcome::{Judged, Outcome, Stage, Verdict};
 pub use setup::{Setup, Versions};
-use sides::{Runner, Sides};
+use sides::{Allowance, Runner, Sides};
 
 /// The hazard rule for a case that can tell the probe from the native recorder.
 pub const OBSERVER_RULE: &str = "observer";
+
+/// A reducer's tries get this many times less than the timeout. Its result is confirmed with all of it.
+const HASTE: u32 = 8;
 
 /// Who was halted, and by what.
 pub type Halted = (Stage, Halt);
@@ -120,6 +123,15 @@ impl Comparer {
             return Ok(Verdict::Hazard { rule: OBSERVER_RULE.into(), explanation }.into());
         }
         Ok(outcome)
+    }
+
+    /// Like [`check`](Self::check), but gives up early on a case that is slow or has more than `most_events`.
+    pub fn attempt(&mut self, case: &Case, most_events: u32) -> Result<Outcome, CaseError> {
+        let hasty = Allowance { timeout: self.setup.timeout / HASTE, most_events };
+        let usual = std::mem::replace(&mut self.sides.allowance, hasty);
+        let outcome = self.check(case);
+        self.sides.allowance = usual;
+        outcome
     }
 
     /// Compares the program that `entropy` describes: as it is, and then under each of its scripts.
@@ -238,6 +250,7 @@ impl Comparer {
                 let mut outcome = Outcome::of_halt(stage, halt);
                 if let (Stage::Subject, [death]) = (stage, &mut outcome.divergences[..]) {
                     diff::situate(death, program, &self.sides.reference.trace);
+                    outcome.events = self.sides.reference.trace.events();
                 }
                 outcome
             }

@@ -37,6 +37,15 @@ impl Runner {
     }
 }
 
+/// How far a run may go.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    /// The least time that a side in another process is given.
+    pub timeout: Duration,
+    /// Once one side has had more events, the others are not run.
+    pub most_events: u32,
+}
+
 pub(super) struct Sides {
     /// The engine, when it is not the subject: it still runs first, to hold back hazards.
     guard: Option<Runner>,
@@ -45,7 +54,7 @@ pub(super) struct Sides {
     pub versions: Versions,
     /// Whether the engine's predictions are about this very reference.
     reference_is_embedded: bool,
-    timeout: Duration,
+    pub allowance: Allowance,
     touches: HashSet<u32>,
     pub on_stage: Box<dyn Fn(Stage)>,
 }
@@ -64,7 +73,7 @@ impl Sides {
             subject: Runner::new(subject),
             reference: Runner::new(reference),
             reference_is_embedded: setup.reference == Side::Embedded,
-            timeout: setup.timeout,
+            allowance: Allowance { timeout: setup.timeout, most_events: u32::MAX },
             touches: HashSet::default(),
             on_stage: Box::new(|_| ()),
         })
@@ -129,11 +138,17 @@ impl Sides {
         if let Some(lack) = self.versions.lacks().find(|lack: &Lack| lack.prevents(mode)) {
             return Err((Stage::Subject, Halt::Unsupported(lack.to_string())));
         }
+        let Allowance { timeout, most_events } = self.allowance;
         let run = |stage, runner: &mut Runner, yardstick: Option<Duration>| {
+            let is_leading = yardstick.is_none();
             (self.on_stage)(stage);
-            runner.subject.allow(yardstick.map_or(LONGEST_RUN, |took| self.timeout + LONGEST_RUN.min(took * SLOWDOWN)));
+            runner.subject.allow(yardstick.map_or(LONGEST_RUN, |took| timeout + LONGEST_RUN.min(took * SLOWDOWN)));
             let started = Instant::now();
-            runner.run(mode).map(|()| started.elapsed()).map_err(|halt| (stage, halt))
+            runner.run(mode).map_err(|halt| (stage, halt))?;
+            if is_leading && runner.trace.events() > most_events {
+                return Err((Stage::Guard, Halt::OverBudget("events".into())));
+            }
+            Ok(started.elapsed())
         };
         let Some(guard) = &mut self.guard else {
             let took = run(Stage::Subject, &mut self.subject, None)?;

@@ -21,6 +21,12 @@ pub(super) struct Gap {
     pub shifts_a_step: bool,
 }
 
+impl Gap {
+    fn new(difference: Difference, advance: (usize, usize)) -> Gap {
+        Gap { difference, advance, is_a_step: false, shifts_a_step: false }
+    }
+}
+
 /// What must be equal for two records to be about the same moment.
 #[derive(PartialEq, Eq, Hash)]
 enum Key<'a> {
@@ -88,67 +94,85 @@ fn pair_heads(past: &[Record], expected: &[Record], found: &[Record], rules: &Ru
         let (left, right) = left.zip(right).filter(|(left, right)| key(left) == key(right))?;
         Some(fields::compare(left, right, jump.is_some(), rules))
     };
-    let stray = |how, record: &Record, advance| {
-        Pairing::Gap(Gap {
-            difference: one_sided(how, std::slice::from_ref(record)),
-            advance,
-            is_a_step: false,
-            shifts_a_step: false,
-        })
-    };
-    let is_line = |record: &Record| matches!(record, Record::Event { kind: EventKind::Line, .. });
-    let is_lone_host = |side: &[Record], other: &[Record]| {
-        is_line(&side[0]) && hosts_a_step(side) && !hosts_a_step(other) && unmatched(side, other).0 > 0
-    };
     let agree = |left, right| compare(left, right).is_some_and(|differences| differences.is_empty());
-    match compare(expected.first(), found.first()) {
-        Some(differences) if differences.is_empty() => Pairing::Paired(differences),
-        // Events of one line look alike, so only their variables show that one side has one too many.
-        Some(_) if is_line(&found[0]) && agree(expected.first(), found.get(1)) => stray("extra", &found[0], (0, 1)),
-        Some(_) if is_line(&expected[0]) && agree(expected.get(1), found.first()) => {
-            stray("missing", &expected[0], (1, 0))
-        }
-        Some(differences) => Pairing::Paired(differences),
+    let heads = compare(expected.first(), found.first());
+    // Events of one line look alike, so only their variables show that one side has one too many.
+    let has_extra = || is_line(&found[0]) && agree(expected.first(), found.get(1));
+    let has_missing = || is_line(&expected[0]) && agree(expected.get(1), found.first());
+    let extra = || Gap::new(one_sided("extra", &found[..1]), (0, 1));
+    let missing = || Gap::new(one_sided("missing", &expected[..1]), (1, 0));
+    let landing = jump.and_then(Record::frame).map(|at| Key::Event(EventKind::Line, at.function, at.line));
+    let closing = [expected, found].map(closes_a_generator);
+    let mut gap = match heads {
         // An event for the line that a jump landed on is one cause, whatever follows it.
-        None if jump
-            .and_then(Record::frame)
-            .is_some_and(|at| key(&found[0]) == Key::Event(EventKind::Line, at.function, at.line)) =>
-        {
-            stray("extra", &found[0], (0, 1))
+        None if landing == Some(key(&found[0])) => return Pairing::Gap(extra()),
+        // The `call` event of a generator that is being closed looks like that of any other.
+        _ if closing[0] != closing[1] && !has_extra() && !has_missing() => {
+            let summary = format!("{} events for closing a generator", if closing[0] { "missing" } else { "extra" });
+            Gap::new(Difference::new(Aspect::Lifecycle, summary, Sequel::Stop), (0, 0))
+        }
+        Some(differences) if differences.is_empty() => return Pairing::Paired(differences),
+        Some(differences) if !has_extra() && !has_missing() => return Pairing::Paired(differences),
+        Some(_) if has_extra() => return Pairing::Gap(extra()),
+        _ if has_extra() != has_missing() => {
+            if has_extra() {
+                extra()
+            } else {
+                missing()
+            }
         }
         // What a step does at an event that the other side never has is no further difference.
-        None if is_lone_host(expected, found) => stray("missing", &expected[0], (1, 0)),
-        None if is_lone_host(found, expected) => stray("extra", &found[0], (0, 1)),
-        None => Pairing::Gap(gap(expected, found)),
+        _ if is_lone_host(expected, found) => missing(),
+        _ if is_lone_host(found, expected) => extra(),
+        _ => gap(expected, found),
+    };
+    // No event is due where a jump lands, so other events there mean that it landed elsewhere.
+    if jump.is_some() && gap.difference.aspect == Aspect::Line {
+        gap.difference.sequel = Sequel::Stop;
     }
+    Pairing::Gap(gap)
+}
+
+fn is_line(record: &Record) -> bool {
+    matches!(record, Record::Event { kind: EventKind::Line, .. })
+}
+
+fn is_lone_host(side: &[Record], other: &[Record]) -> bool {
+    is_line(&side[0]) && hosts_a_step(side) && !hosts_a_step(other) && unmatched(side, other).0 > 0
 }
 
 fn gap(expected: &[Record], found: &[Record]) -> Gap {
     let is_step = |record: &Record| matches!(record, Record::Step { .. });
-    let (difference, advance, is_a_step) = if let Some(difference) = aside("missing", expected, found) {
-        (difference, (1, 0), false)
+    let parting = |aspect, summary: &str| Gap::new(Difference::new(aspect, summary, Sequel::Stop), (0, 0));
+    if let Some(difference) = aside("missing", expected, found) {
+        Gap::new(difference, (1, 0))
     } else if let Some(difference) = aside("extra", found, expected) {
-        (difference, (0, 1), false)
+        Gap::new(difference, (0, 1))
     } else if let (Record::Event { kind: EventKind::Call, frame, .. }, Record::End { exception, traceback: "" }) =
         (&expected[0], &found[0])
         && frame.function == "<module>"
         && !exception.is_empty()
     {
-        let summary = format!("compiling fails with {}", exception_pattern(exception));
-        (Difference::new(Aspect::Exception, summary, Sequel::Stop), (0, 0), false)
-    } else if let Some(lone) = lone_end_of_iteration(expected, found) {
-        (lone.0, lone.1, false)
+        parting(Aspect::Exception, &format!("compiling fails with {}", exception_pattern(exception)))
+    } else if let Some(gap) = lone_end_of_iteration(expected, found) {
+        gap
     } else if let Some(kind) = misplaced(&expected[0], &found[0]).filter(|kind| *kind != EventKind::Line) {
-        (wrong_line(kind), (1, 1), false)
+        Gap::new(wrong_line(kind), (1, 1))
     } else if calls_del(&expected[0]) || calls_del(&found[0]) {
-        (Difference::new(Aspect::Lifecycle, "__del__ runs at another time", Sequel::Stop), (0, 0), false)
+        parting(Aspect::Lifecycle, "__del__ runs at another time")
     } else if is_step(&expected[0]) || is_step(&found[0]) {
-        (Difference::new(Aspect::Line, "a step fires at another event", Sequel::Stop), (0, 0), true)
+        Gap { is_a_step: true, ..parting(Aspect::Line, "a step fires at another event") }
     } else {
         let (missing, extra) = unmatched(expected, found);
-        (events_differ(&expected[..missing], &found[..extra]), (missing, extra), false)
-    };
-    Gap { difference, advance, is_a_step, shifts_a_step: false }
+        Gap::new(events_differ(&expected[..missing], &found[..extra]), (missing, extra))
+    }
+}
+
+/// Whether `records` start with a frame that is resumed only to be thrown `GeneratorExit`.
+pub(super) fn closes_a_generator(records: &[Record]) -> bool {
+    let mut events = records.iter().filter(|record| !matches!(record, Record::Step { .. })).skip(1);
+    matches!(records.first(), Some(Record::Event { kind: EventKind::Call, .. }))
+        && matches!(events.next(), Some(Record::Event { kind: EventKind::Exception, argument, .. }) if argument.starts_with("GeneratorExit"))
 }
 
 pub(super) fn calls_del(record: &Record) -> bool {
@@ -188,7 +212,7 @@ fn unmatched(expected: &[Record], found: &[Record]) -> (usize, usize) {
 }
 
 /// The exception of the event at the head of `records`, if it is such an event.
-pub(super) fn raised<'a>(records: &[Record<'a>]) -> Option<&'a str> {
+fn raised<'a>(records: &[Record<'a>]) -> Option<&'a str> {
     match records.first()? {
         Record::Event { kind: EventKind::Exception, argument, .. } => Some(argument),
         _ => None,
@@ -230,22 +254,20 @@ fn wrong_line(kind: EventKind) -> Difference {
 }
 
 /// An event on one side for an exception that the interpreter swallows, so that the event is all there is to it.
-fn lone_end_of_iteration(expected: &[Record], found: &[Record]) -> Option<(Difference, (usize, usize))> {
-    let (how, exception, advance) = match (raised(expected), raised(found)) {
-        (Some(exception), None) => ("missing", exception_type(exception), (1, 0)),
-        (None, Some(exception)) => ("extra", exception_type(exception), (0, 1)),
+fn lone_end_of_iteration(expected: &[Record], found: &[Record]) -> Option<Gap> {
+    let [left, right] = [expected, found].map(|side| {
+        raised(side).map(exception_type).filter(|name| matches!(*name, "StopIteration" | "StopAsyncIteration"))
+    });
+    let (how, exception, advance) = match (left, right) {
+        (Some(exception), None) => ("missing", exception, (1, 0)),
+        (None, Some(exception)) => ("extra", exception, (0, 1)),
         _ => return None,
     };
-    let difference = Difference::new(Aspect::Exception, format!("{how} exception event for {exception}"), Sequel::GoOn);
-    matches!(exception, "StopIteration" | "StopAsyncIteration" | "GeneratorExit").then_some((difference, advance))
+    let summary = format!("{how} exception event for {exception}");
+    Some(Gap::new(Difference::new(Aspect::Exception, summary, Sequel::GoOn), advance))
 }
 
 fn one_sided(how: &str, records: &[Record]) -> Difference {
-    if let [Record::Event { kind: EventKind::Call, .. }, rest @ ..] = records
-        && raised(rest).is_some_and(|exception| exception.starts_with("GeneratorExit"))
-    {
-        return Difference::new(Aspect::Lifecycle, format!("{how} events for closing a generator"), Sequel::Stop);
-    }
     let Record::Event { kind, .. } = records[0] else {
         return Difference::new(Aspect::Lifecycle, format!("{how} state of a kept frame"), Sequel::Stop);
     };

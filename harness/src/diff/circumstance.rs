@@ -44,14 +44,17 @@ impl<'a> Scene<'a> {
         let own_step = is_step.then(|| most_drastic(self.so_far, [self.past().len()].into_iter())).flatten();
         let circumstance = match &difference.observable {
             // A step's result says what it is about, unless a jump was judged from the wrong place.
-            None if is_step => {
-                let is_second = difference.aspect == Aspect::Jump && since_last_event(self.past()).any(is_jump);
+            observable if is_step && (observable.is_none() || difference.aspect == Aspect::Jump) => {
+                let is_verdict = difference.aspect == Aspect::Jump && observable.is_none();
+                let is_second = is_verdict && since_last_event(self.past()).any(is_jump);
                 is_second.then(disturbance::second_jump)
             }
             Some(Observable::Variable(_) | Observable::Names) if own_step.is_some() => {
                 own_step.map(|step| Circumstance::Step(step.words.into()))
             }
             Some(_) if self.is_in_kept_frame() => Some(Circumstance::Place("in a kept frame".into())),
+            // A step may be why an object dies, but not why its end goes wrong.
+            None if difference.aspect == Aspect::Lifecycle => None,
             _ if difference.sequel == Sequel::Stop => {
                 let (aspect, circumstance) = of_whole_run(self.past(), self.outline, difference.aspect);
                 let has_place = !matches!(self.expected(), Record::Output { .. });

@@ -115,8 +115,7 @@ fn route(past: &[Record], frame: &FrameState, to: i32, outline: &Outline) -> Opt
 
 fn block(construct: Construct) -> Option<&'static str> {
     Some(match construct {
-        Construct::Handler => "an except block",
-        Construct::Finally => "a finally block",
+        Construct::Handler => "an except or finally block",
         Construct::With => "a with block",
         Construct::Loop => "a for loop",
         Construct::Match => "a match statement",

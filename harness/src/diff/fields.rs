@@ -138,12 +138,13 @@ fn callers(expected: &FrameState, found: &FrameState) -> Option<Difference> {
     fn functions(callers: &str) -> impl Iterator<Item = &str> {
         callers.split(' ').map(|place| place.rsplit_once(':').map_or(place, |(function, _)| function))
     }
+    let extends = |long: &str, short: &str| {
+        short.is_empty() || long.strip_prefix(short).is_some_and(|rest| rest.starts_with(' '))
+    };
     let (aspect, summary) = match (expected.callers, found.callers) {
         (left, right) if left == right => return None,
-        ("", _) => (Aspect::Lifecycle, "f_back is not None"),
-        (left, right) if right.is_empty() || left.starts_with(&format!("{right} ")) => {
-            (Aspect::Lifecycle, "the f_back chain ends early")
-        }
+        (left, right) if extends(right, left) => (Aspect::Lifecycle, "the f_back chain goes on too far"),
+        (left, right) if extends(left, right) => (Aspect::Lifecycle, "the f_back chain ends early"),
         (left, right) if functions(left).eq(functions(right)) => (Aspect::Line, "wrong f_lineno of a caller"),
         _ => (Aspect::Lifecycle, "wrong f_back"),
     };

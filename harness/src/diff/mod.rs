@@ -138,10 +138,10 @@ fn starts_finaliser(outline: &Outline, records: &[Record]) -> bool {
     match records {
         [Record::Unraisable { .. }, ..] => true,
         [Record::Warning { message, .. }, ..] => message.contains("never awaited"),
-        [Record::Event { kind: EventKind::Call, frame, .. }, rest @ ..] => {
+        [Record::Event { kind: EventKind::Call, frame, .. }, ..] => {
             let caller_line = frame.callers.split(' ').next().and_then(|place| place.rsplit(':').next()?.parse().ok());
             let caller = caller_line.and_then(|line| outline.text(line)).unwrap_or_default();
-            let is_closing = align::raised(rest).is_some_and(|exception| exception.starts_with("GeneratorExit"));
+            let is_closing = align::closes_a_generator(records);
             align::calls_del(&records[0]) || (is_closing && !caller.contains("close(") && !caller.contains("throw("))
         }
         _ => false,

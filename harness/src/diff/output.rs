@@ -2,7 +2,7 @@
 
 use framediff_protocol::Stream;
 
-use super::values::exception_type;
+use super::values::{exception_type, is_special};
 use super::{Aspect, Difference, Sequel};
 
 /// Words that a program prints because of how Python works, and not because of what it is about.
@@ -38,7 +38,7 @@ fn sort(word: Option<&str>) -> &str {
             "a trace event"
         }
         Some(word) if VOCABULARY.contains(&word) || exception_type(word) == word => word,
-        Some(word) if word.starts_with("__") && word.ends_with("__") => word,
+        Some(word) if is_special(word) => word,
         _ => "other text",
     }
 }

@@ -2,6 +2,9 @@
 
 use super::Aspect;
 
+/// What messages quote that is no name of the case.
+const KEYWORDS: [&str; 4] = ["'except'", "'finally'", "'line'", "'call'"];
+
 /// The type of a written exception, if its name is one that a builtin could have.
 pub(super) fn exception_type(value: &str) -> &str {
     let name = value.split('(').next().unwrap_or_default();
@@ -15,27 +18,32 @@ pub(super) fn exception_aspect(values: &[&str]) -> Aspect {
     if values.iter().any(is_unbound) { Aspect::Unbound } else { Aspect::Exception }
 }
 
-/// The message of a written exception, without the names and numbers in it.
+/// The start of a written exception's message, without the names and numbers of its case.
 fn message_pattern(value: &str) -> String {
-    let message = value.split_once("('").map_or("", |(_, rest)| rest.rsplit_once("')").map_or(rest, |(text, _)| text));
-    if !message.contains(' ') {
+    let quoted = value.split_once("('").map_or("", |(_, rest)| rest).replace("\\'", "\0");
+    let message = quoted.split('\'').next().unwrap_or_default().replace('\0', "'");
+    let clause = message.split(" (").next().unwrap_or_default();
+    let first_word = clause.split(' ').next().unwrap_or_default();
+    if exception_type(value) == "SystemError" && first_word.contains('(') {
+        // The C function that failed says it all, and the rest is a dump of the case's names.
+        return first_word
+            .split('\'')
+            .enumerate()
+            .map(|(index, part)| if index % 2 == 0 || is_special(part) { part } else { "_" })
+            .collect();
+    }
+    if first_word == clause {
         // A single word is a key or a name.
         return String::new();
     }
-    let unquoted: Vec<_> = message.split("\\'").collect();
-    // An odd number of quotes means apostrophes, as in "can't".
-    let text = if unquoted.len() % 2 == 1 && !message.contains("n\\'t") {
-        unquoted.iter().step_by(2).copied().collect::<Vec<_>>().join("_")
-    } else {
-        unquoted.join("'")
-    };
-    let words = text
-        .split(" (")
-        .next()
-        .unwrap_or_default()
-        .split(' ')
-        .map(|word| if word.contains(|c: char| c.is_ascii_digit() || c == '(') { "_" } else { word });
+    let is_particular = |word: &str| word.starts_with('\'') || word.contains(|c: char| c.is_ascii_digit() || c == '(');
+    let words = clause.split(' ').map(|word| if is_particular(word) && !KEYWORDS.contains(&word) { "_" } else { word });
     words.take(12).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether `name` is the language's and not a program's.
+pub(super) fn is_special(name: &str) -> bool {
+    name.starts_with("__") && name.ends_with("__")
 }
 
 /// The type of a written exception, with the pattern of its message if it has one.
@@ -107,5 +115,7 @@ mod tests {
     fn a_message_pattern_has_no_names_or_numbers() {
         assert_eq!(message_pattern(r"NameError('name \'x\' is not defined').name='x'"), "name _ is not defined");
         assert_eq!(message_pattern(r"ValueError('line 3 can\'t come')"), "line _ can't come");
+        let internal = r"SystemError('look_up(name=\'__class__\') failed in f; symbols: {\'x'...250)";
+        assert_eq!(message_pattern(internal), "look_up(name=__class__)");
     }
 }

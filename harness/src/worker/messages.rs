@@ -21,6 +21,8 @@ const MAX_MESSAGE_BYTES: u32 = 256 << 20;
 pub enum Job {
     /// Compare one case, telling of each stage. Answered by [`Answer::Checked`].
     Check(Case),
+    /// Likewise for a reducer, which has no use for a case with more events than this, or for one that is slow.
+    Attempt(Case, u32),
     /// Run one case on the reference with no guard. Answered by [`Answer::Survived`], if at all.
     Provoke(Case),
     /// Compare the cases that these bytes describe, steering clear of these circumstances. Answered by [`Answer::Fuzzed`].

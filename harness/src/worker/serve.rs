@@ -69,10 +69,11 @@ pub fn serve() -> io::Result<()> {
 
 fn work(comparer: &mut Comparer, job: Job, line: &Rc<Line>) -> Answer {
     // Telling of stages costs a system call each, so batches go without, and are taken apart if they kill the worker.
-    let listener = matches!(job, Job::Check(_) | Job::Provoke(_)).then(|| Rc::clone(line));
+    let listener = matches!(job, Job::Check(_) | Job::Attempt(..) | Job::Provoke(_)).then(|| Rc::clone(line));
     comparer.on_stage(move |stage| _ = listener.as_ref().map(|line| line.send(&Answer::Entering(stage))));
     match job {
         Job::Check(case) => Answer::Checked(comparer.check(&case)),
+        Job::Attempt(case, most_events) => Answer::Checked(comparer.attempt(&case, most_events)),
         Job::Provoke(case) => {
             comparer.provoke(&case).map_or_else(|error| Answer::Checked(Err(error)), |()| Answer::Survived)
         }

@@ -52,7 +52,16 @@ impl Supervisor {
 
     /// Compares one case. A crash or hang of either side is an outcome; the inner error is for an invalid program.
     pub fn check(&mut self, case: &Case) -> Result<Result<Outcome, CaseError>> {
-        match self.request(&Job::Check(case.clone()))? {
+        self.compare(case, &Job::Check(case.clone()))
+    }
+
+    /// Like [`check`](Self::check), but gives up early on a case that is slow or has more than `most_events`.
+    pub fn attempt(&mut self, case: &Case, most_events: u32) -> Result<Result<Outcome, CaseError>> {
+        self.compare(case, &Job::Attempt(case.clone(), most_events))
+    }
+
+    fn compare(&mut self, case: &Case, job: &Job) -> Result<Result<Outcome, CaseError>> {
+        match self.request(job)? {
             Ok(Answer::Checked(Ok(mut outcome))) => self.provoke(case, &mut outcome).map(|()| Ok(outcome)),
             Ok(Answer::Checked(invalid)) => Ok(invalid),
             Ok(other) => Err(unexpected(&other)),
