@@ -28,9 +28,8 @@ pub(crate) enum Construct {
     Expression,
     /// An `except` or `finally` clause.
     Handler,
-    With,
-    Loop,
-    Match,
+    /// A `for`, `with` or `match` statement.
+    Block,
 }
 
 pub(crate) struct Node {
@@ -168,9 +167,7 @@ fn construct_of(node: AnyNodeRef) -> Option<(Construct, Range<usize>)> {
             Construct::Comprehension
         }
         AnyNodeRef::ExceptHandlerExceptHandler(_) => Construct::Handler,
-        AnyNodeRef::StmtWith(_) => Construct::With,
-        AnyNodeRef::StmtFor(_) => Construct::Loop,
-        AnyNodeRef::StmtMatch(_) => Construct::Match,
+        AnyNodeRef::StmtFor(_) | AnyNodeRef::StmtWith(_) | AnyNodeRef::StmtMatch(_) => Construct::Block,
         AnyNodeRef::StmtTry(statement) => {
             return Some((Construct::Handler, statement.finalbody.first()?.start().into()..statement.end().into()));
         }

@@ -2,10 +2,10 @@
 
 use framediff_protocol::{Action, Failure, Host, Literal, Position, ValueWriter};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFrame, PyFrameMethods, PyList, PyString, PyTraceback, PyTuple};
+use pyo3::types::{PyCode, PyDict, PyFrame, PyFrameMethods, PyList, PyTraceback, PyTuple};
 use pyo3::{IntoPyObjectExt, ffi, intern};
 
-use crate::{hooks, specialisation, values};
+use crate::{hooks, names, specialisation, values};
 
 /// A frame object. The player outlives every call into it, so this cannot borrow the GIL's lifetime.
 pub(crate) struct Frame(Py<PyFrame>);
@@ -31,9 +31,9 @@ impl Frame {
 pub(crate) struct Cpython<'py>(pub Python<'py>);
 
 impl<'py> Cpython<'py> {
-    fn code(&self, frame: &Frame) -> Bound<'py, PyAny> {
-        // SAFETY: the frame is live, and the result is a new reference that is never null.
-        unsafe { Bound::from_owned_ptr(self.0, ffi::PyFrame_GetCode(frame.raw()).cast()) }
+    fn code(&self, frame: &Frame) -> Bound<'py, PyCode> {
+        // SAFETY: the frame is live, and the result is a new reference to a code object.
+        unsafe { Bound::from_owned_ptr(self.0, ffi::PyFrame_GetCode(frame.raw()).cast()).cast_into_unchecked() }
     }
 
     fn locals(&self, frame: &Frame) -> PyResult<Bound<'py, PyAny>> {
@@ -149,9 +149,7 @@ impl<'py> Host for Cpython<'py> {
 
     fn read_names<R>(&self, frame: &Frame, read: impl FnOnce(&str, &str) -> R) -> R {
         let code = self.code(frame);
-        let text = |attribute| code.getattr(attribute).ok()?.cast_into::<PyString>().ok();
-        let filename = text(intern!(self.0, "co_filename")).expect(READABLE);
-        let name = text(intern!(self.0, "co_name")).expect(READABLE);
+        let [filename, name] = names::of_code(&code);
         read(&filename.to_string_lossy(), &name.to_string_lossy())
     }
 

@@ -11,6 +11,7 @@ mod host;
 mod inspect;
 mod interpreter;
 mod jump_probe;
+mod names;
 mod reset;
 mod specialisation;
 mod values;

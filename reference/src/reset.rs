@@ -1,6 +1,7 @@
 //! Putting the interpreter back as it was, so that no case shows in the next.
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::ffi::c_int;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use framediff_protocol::RECURSION_LIMIT;
 use pyo3::ffi;
@@ -9,6 +10,31 @@ use pyo3::types::{PyDict, PyList, PyTuple};
 
 const RUNS_PER_FULL_COLLECTION: u32 = 512;
 const OLDEST_GENERATION: u8 = 2;
+
+/// Whether a watched namespace has been written to. Few cases do that, and comparing them all is slow.
+static NAMESPACE_CHANGED: AtomicBool = AtomicBool::new(false);
+
+type DictWatcher = extern "C" fn(c_int, *mut ffi::PyObject, *mut ffi::PyObject, *mut ffi::PyObject) -> c_int;
+
+// Public C API that pyo3 does not declare.
+unsafe extern "C" {
+    fn PyDict_AddWatcher(callback: DictWatcher) -> c_int;
+    fn PyDict_Watch(watcher: c_int, dict: *mut ffi::PyObject) -> c_int;
+}
+
+extern "C" fn note_change(_: c_int, _: *mut ffi::PyObject, _: *mut ffi::PyObject, _: *mut ffi::PyObject) -> c_int {
+    NAMESPACE_CHANGED.store(true, Ordering::Relaxed);
+    0
+}
+
+fn watch(py: Python<'_>, dicts: &[Bound<'_, PyDict>]) -> PyResult<()> {
+    // SAFETY: the thread is attached, the dicts are live, and the callback touches none of its arguments.
+    let is_watched = unsafe {
+        let watcher = PyDict_AddWatcher(note_change);
+        watcher >= 0 && dicts.iter().all(|dict| PyDict_Watch(watcher, dict.as_ptr()) == 0)
+    };
+    if is_watched { Ok(()) } else { Err(PyErr::fetch(py)) }
+}
 
 /// The state that cases can reach, as it was before the first.
 pub(crate) struct Pristine {
@@ -45,6 +71,7 @@ impl Pristine {
             };
             setters.push((sys.getattr(format!("set_{setting}"))?.unbind(), arguments.unbind()));
         }
+        watch(py, &dicts)?;
         let pristine = Pristine {
             dicts: dicts
                 .iter()
@@ -82,8 +109,9 @@ impl Pristine {
     }
 
     fn restore(&self, py: Python<'_>) -> PyResult<()> {
-        for (dict, copy) in &self.dicts {
-            restore_dict(dict.bind(py), copy.bind(py))?;
+        if NAMESPACE_CHANGED.load(Ordering::Relaxed) {
+            self.dicts.iter().try_for_each(|(dict, copy)| restore_dict(dict.bind(py), copy.bind(py)))?;
+            NAMESPACE_CHANGED.store(false, Ordering::Relaxed);
         }
         for (list, copy) in &self.lists {
             list.bind(py).set_slice(0, usize::MAX, copy.bind(py))?;

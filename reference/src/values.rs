@@ -9,6 +9,7 @@ use pyo3::types::{
 use pyo3::{ffi, intern};
 
 use crate::host::Cpython;
+use crate::names;
 
 type Writer<'a, 'py> = ValueWriter<'a, Cpython<'py>>;
 
@@ -20,7 +21,9 @@ pub(crate) fn write<'py>(value: &Bound<'py, PyAny>, writer: Writer<'_, 'py>) -> 
         write_int(value, writer)?;
     } else if value.is_none() {
         writer.none();
-    } else if let Some(kind) = named_kind(value) {
+    } else if let Ok(function) = value.cast_exact::<PyFunction>() {
+        writer.named(Named::Function, &names::of_function(function).to_string_lossy());
+    } else if let Some(kind) = resumable_kind(value) {
         writer.named(kind, &value.getattr(intern!(value.py(), "__name__"))?.cast_into::<PyString>()?.to_string_lossy());
     } else if let Ok(class) = value.cast::<PyType>() {
         writer.named(Named::Class, &class.name()?.to_string_lossy());
@@ -52,10 +55,7 @@ pub(crate) fn write<'py>(value: &Bound<'py, PyAny>, writer: Writer<'_, 'py>) -> 
     Ok(())
 }
 
-fn named_kind(value: &Bound<'_, PyAny>) -> Option<Named> {
-    if value.is_exact_instance_of::<PyFunction>() {
-        return Some(Named::Function);
-    }
+fn resumable_kind(value: &Bound<'_, PyAny>) -> Option<Named> {
     let object = value.as_ptr();
     // SAFETY: `object` is live.
     let checks =

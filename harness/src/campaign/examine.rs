@@ -32,12 +32,11 @@ struct Clue<'a> {
 pub(super) fn examine(
     context: &Context,
     divergences: Vec<(&Sighting, &Divergence)>,
-    has_finding: impl Fn(&str) -> bool,
+    is_settled: impl Fn(&str) -> bool,
 ) -> Result<Examined> {
     let first_of_each_new_id = |mut clues: Vec<_>| {
         let mut claimed = HashSet::new();
-        clues
-            .retain(|Clue { divergence, .. }: &Clue| !has_finding(&divergence.id()) && claimed.insert(divergence.id()));
+        clues.retain(|Clue { divergence, .. }: &Clue| !is_settled(&divergence.id()) && claimed.insert(divergence.id()));
         clues
     };
     let clues = context.crew.map(divergences, |supervisor, (sighting, divergence)| {

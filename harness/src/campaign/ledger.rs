@@ -47,6 +47,9 @@ pub struct Ledger {
     findings: BTreeMap<String, Finding>,
     /// By the [`guise`] of the divergences of generated cases.
     attributions: BTreeMap<String, Attribution>,
+    /// Whether the subject can run a standalone script, so that a finding without one is worth another try.
+    #[serde(skip)]
+    wants_scripts: bool,
 }
 
 /// The finding that divergences of one guise turned out to be, when one of them was last examined.
@@ -90,6 +93,7 @@ impl Ledger {
 
     /// Confirms what is new in `sightings`, saves and shows each new cause, and counts the cases in `tally`.
     pub fn settle(&mut self, context: &Context, sightings: &mut [Sighting], tally: &mut Tally) -> Result<()> {
+        self.wants_scripts = context.crew.setup().subject.is_external();
         tally.unrepeated += self.confirm(context, sightings)?;
         let mut claimed = HashSet::new();
         let mut due = Vec::new();
@@ -98,8 +102,11 @@ impl Ledger {
             due.extend(sighting.outcome.divergences.iter().filter(is_due).map(|divergence| (index, divergence)));
         }
         let clues = due.iter().map(|&(index, divergence)| (&sightings[index], divergence)).collect();
-        let Examined { ids, opened } = examine(context, clues, |id| self.has(id))?;
-        self.findings.extend(opened.into_iter().map(|finding| (finding.id.clone(), finding)));
+        let Examined { ids, opened } = examine(context, clues, |id| self.is_settled(id))?;
+        for mut finding in opened {
+            finding.count = self.findings.get(&finding.id).map_or(0, |earlier| earlier.count);
+            self.findings.insert(finding.id.clone(), finding);
+        }
         let mut ids_of_files = vec![HashSet::new(); sightings.len()];
         for ((index, divergence), id) in due.into_iter().zip(ids) {
             if sightings[index].file.is_some() {
@@ -120,12 +127,21 @@ impl Ledger {
     /// the next may yet be a cause of its own.
     fn is_due(&self, divergence: &Divergence) -> bool {
         let attribution = self.attributions.get(&guise(divergence));
-        attribution.is_none_or(|known| known.sightings >= known.next_look && known.id != divergence.id())
+        attribution.is_none_or(|known| {
+            known.sightings >= known.next_look && (known.id != divergence.id() || !self.is_settled(&known.id))
+        })
     }
 
     /// Whether it may open a finding, and so has to repeat in a fresh process first.
     fn is_new(&self, divergence: &Divergence) -> bool {
-        self.is_due(divergence) && !self.has(&divergence.id())
+        self.is_due(divergence) && !self.is_settled(&divergence.id())
+    }
+
+    /// Whether there is a finding with this id that no other case could improve on.
+    fn is_settled(&self, id: &str) -> bool {
+        self.findings
+            .get(id)
+            .is_some_and(|finding| !(self.wants_scripts && finding.assertion.is_none() && finding.files.is_empty()))
     }
 
     /// Runs again each file, and the first generated case of each new cause. Gives how many did not repeat.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use crate::compare::Setup;
-use crate::generate::entropy;
+use crate::generate::{Focus, entropy};
 use crate::report::Console;
 use crate::worker::{Launcher, Supervisor};
 use crate::{Error, Result};
@@ -27,16 +27,21 @@ pub struct Arguments {
     /// Decides the programs
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// Write code objects, as listings, in place of Python programs
+    #[arg(long)]
+    code_objects: bool,
 }
 
 pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) -> Result<u8> {
-    let Arguments { count, out, seed } = arguments;
+    let Arguments { count, out, seed, code_objects } = arguments;
     fs::create_dir_all(out)
         .map_err(|error| Error::Usage(format!("cannot make the folder {}: {error}", out.display())))?;
     let mut supervisor = Supervisor::new(launcher.clone(), Setup::default());
     let progress = console.progress(Some(*count));
-    for index in 0..*count {
-        let cases = supervisor.cases(&entropy(*seed, index))?;
+    let programs = (0..).map(|index| (index, entropy(*seed, index)));
+    let wanted = programs.filter(|(_, bytes)| (Focus::of(bytes) == Focus::CodeObject) == *code_objects);
+    for (_, (index, bytes)) in (0..*count).zip(wanted) {
+        let cases = supervisor.cases(&bytes)?;
         let path = out.join(format!("seed{seed}_{index:06}.py"));
         fs::write(&path, cases[index as usize % cases.len()].to_bytes()).map_err(Error::writing(&path))?;
         progress.advance(1, || "files".into());

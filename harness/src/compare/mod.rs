@@ -249,7 +249,7 @@ impl Comparer {
             Err((stage, halt)) => {
                 let mut outcome = Outcome::of_halt(stage, halt);
                 if let (Stage::Subject, [death]) = (stage, &mut outcome.divergences[..]) {
-                    diff::situate(death, program, &self.sides.reference.trace);
+                    diff::situate(death, program, mode.steps(), &self.sides.reference.trace);
                     outcome.events = self.sides.reference.trace.events();
                 }
                 outcome

@@ -112,6 +112,12 @@ fn pair_heads(past: &[Record], expected: &[Record], found: &[Record], rules: &Ru
             Gap::new(Difference::new(Aspect::Lifecycle, summary, Sequel::Stop), (0, 0))
         }
         Some(differences) if differences.is_empty() => return Pairing::Paired(differences),
+        Some(_)
+            if let Some(gap) = lone_end_of_iteration(expected, found)
+                && agree(expected.get(gap.advance.0), found.get(gap.advance.1)) =>
+        {
+            gap
+        }
         Some(differences) if !has_extra() && !has_missing() => return Pairing::Paired(differences),
         Some(_) if has_extra() => return Pairing::Gap(extra()),
         _ if has_extra() != has_missing() => {
@@ -138,7 +144,9 @@ fn is_line(record: &Record) -> bool {
 }
 
 fn is_lone_host(side: &[Record], other: &[Record]) -> bool {
-    is_line(&side[0]) && hosts_a_step(side) && !hosts_a_step(other) && unmatched(side, other).0 > 0
+    is_line(&side[0])
+        && hosts_a_step(side)
+        && (!is_line(&other[0]) || (!hosts_a_step(other) && unmatched(side, other).0 > 0))
 }
 
 fn gap(expected: &[Record], found: &[Record]) -> Gap {

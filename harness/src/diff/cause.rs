@@ -36,6 +36,9 @@ impl Divergence {
             None => difference.clone(),
             Some(Circumstance::Place(place)) => format!("{difference} {place}"),
             Some(Circumstance::Step(step)) => format!("{difference} after {step}"),
+            Some(Circumstance::Topic(topic)) if self.aspect == Aspect::Output => {
+                format!("a program that uses {topic} gives another result")
+            }
             Some(Circumstance::Topic(topic)) => format!("{difference} in a program that uses {topic}"),
             Some(Circumstance::Aftermath { step, manner }) => {
                 let outcome = match self.aspect {
@@ -73,7 +76,6 @@ impl Divergence {
             (Some(Circumstance::Aftermath { step, .. }), Some(Circumstance::Aftermath { step: other, manner })) => {
                 step == other && manner.is_none()
             }
-            (_, Some(Circumstance::Aftermath { .. })) => false,
             _ => true,
         };
         self.same_symptom(smaller) && (self.id() == smaller.id() || (self.is_provisional() && has_shed))

@@ -2,7 +2,7 @@
 
 use framediff_protocol::{EventKind, Record, Step, Target};
 
-use super::disturbance::{self, is_jump, most_drastic, since_last_event};
+use super::disturbance::{self, has_tried_a_jump, most_drastic};
 use super::outline::Outline;
 use super::{Aspect, Circumstance, Difference, Observable, Sequel};
 use crate::syntax::Construct;
@@ -42,11 +42,12 @@ impl<'a> Scene<'a> {
     pub fn explain(&self, difference: &Difference) -> (Aspect, Option<Circumstance>) {
         let is_step = matches!((self.expected(), self.found), (Record::Step { .. }, Record::Step { .. }));
         let own_step = is_step.then(|| most_drastic(self.so_far, [self.past().len()].into_iter())).flatten();
+        let own_step = own_step.filter(|step| step.aspect != Aspect::Line);
         let circumstance = match &difference.observable {
             // A step's result says what it is about, unless a jump was judged from the wrong place.
             observable if is_step && (observable.is_none() || difference.aspect == Aspect::Jump) => {
                 let is_verdict = difference.aspect == Aspect::Jump && observable.is_none();
-                let is_second = is_verdict && since_last_event(self.past()).any(is_jump);
+                let is_second = is_verdict && has_tried_a_jump(self.past());
                 is_second.then(disturbance::second_jump)
             }
             Some(Observable::Variable(_) | Observable::Names) if own_step.is_some() => {
@@ -56,17 +57,29 @@ impl<'a> Scene<'a> {
             // A step may be why an object dies, but not why its end goes wrong.
             None if difference.aspect == Aspect::Lifecycle => None,
             _ if difference.sequel == Sequel::Stop => {
-                let (aspect, circumstance) = of_whole_run(self.past(), self.outline, difference.aspect);
-                let has_place = !matches!(self.expected(), Record::Output { .. });
-                return (aspect, circumstance.filter(|it| !(has_place && matches!(it, Circumstance::Topic(_)))));
+                return match (of_whole_run(self.past(), self.outline, difference.aspect), self.expected()) {
+                    (explained @ (_, Some(Circumstance::Aftermath { .. })), _) | (explained, Record::Output { .. }) => {
+                        explained
+                    }
+                    // Where the program itself looks at a frame, it is what it prints that would go wrong.
+                    _ => match self.topic_at_hand() {
+                        Some(topic) => (Aspect::Output, Some(Circumstance::Topic(topic.into()))),
+                        None => (difference.aspect, None),
+                    },
+                };
             }
-            _ if matches!(difference.aspect, Aspect::Line | Aspect::Locals | Aspect::Lifecycle) => {
-                self.nearby(difference)
-            }
-            // An exception or a warning is the same wherever it comes from.
+            _ if matches!(difference.aspect, Aspect::Line | Aspect::Lifecycle) => self.nearby(difference),
+            // An exception, a warning or a hidden name is the same wherever it comes from.
             _ => None,
         };
         (difference.aspect, circumstance)
+    }
+
+    /// What the program was doing with frames when the runs parted, if anything.
+    fn topic_at_hand(&self) -> Option<&'static str> {
+        let has_steps = self.past().iter().any(|record| matches!(record, Record::Step { .. }));
+        let line = self.past().iter().rev().find_map(Record::frame).and_then(|frame| frame.line);
+        self.outline.hook().filter(|_| has_steps).or_else(|| self.outline.topic_of_line(line?))
     }
 
     /// For a difference that leaves the runs in step: the step that its frame has just had, or else its construct.
@@ -88,9 +101,10 @@ impl<'a> Scene<'a> {
         let is_comprehension = |(construct, _): &(Construct, _)| *construct == Construct::Comprehension;
         Some(Circumstance::Place(match previous {
             Some(Record::Event { kind: EventKind::Call, .. }) if repeats => "when a frame starts or resumes".into(),
+            _ if frame.function == "<genexpr>" || self.outline.around(frame.line?).any(is_comprehension) => {
+                "in a comprehension".into()
+            }
             Some(Record::Event { kind: EventKind::Exception, .. }) => "after an exception".into(),
-            _ if frame.function == "<genexpr>" => "in a generator expression".into(),
-            _ if self.outline.around(frame.line?).any(is_comprehension) => "in a comprehension".into(),
             _ if repeats => "when a line repeats".into(),
             _ => format!("at `{}`", self.outline.keyword(frame.line?)?),
         }))
@@ -99,11 +113,10 @@ impl<'a> Scene<'a> {
 
 /// The circumstance of something that went wrong at any time up to the end of `records`, and its aspect in that light.
 pub(super) fn of_whole_run(records: &[Record], outline: &Outline, aspect: Aspect) -> (Aspect, Option<Circumstance>) {
-    match most_drastic(records, (0..records.len()).rev()) {
-        Some(step) => {
-            let is_fatal = matches!(aspect, Aspect::Crash | Aspect::Hang);
-            (if is_fatal { aspect } else { step.aspect }, Some(step.aftermath(records, outline)))
-        }
+    let is_fatal = matches!(aspect, Aspect::Crash | Aspect::Hang);
+    // A program's own hook sees and does so much that a step tells little.
+    match most_drastic(records, (0..records.len()).rev()).filter(|_| is_fatal || outline.hook().is_none()) {
+        Some(step) => (if is_fatal { aspect } else { step.aspect }, Some(step.aftermath(records, outline))),
         None => (aspect, outline.topic().map(|topic| Circumstance::Topic(topic.into()))),
     }
 }

@@ -1,5 +1,7 @@
 //! What the steps of a script did to a run, in words.
 
+use std::ops::RangeInclusive;
+
 use framediff_protocol::{EventKind, FrameState, Record, StepStatus};
 
 use super::outline::Outline;
@@ -51,6 +53,11 @@ pub(super) fn since_last_event<'a>(past: &'a [Record]) -> impl Iterator<Item = &
     past.iter().rev().take_while(|record| !matches!(record, Record::Event { .. }))
 }
 
+/// Whether the last event of `past` has had a jump step, accepted or not.
+pub(super) fn has_tried_a_jump(past: &[Record]) -> bool {
+    since_last_event(past).any(|record| matches!(record, Record::Step { action: "jump", .. }))
+}
+
 /// A jump from a place that an earlier jump of the same event chose.
 pub(super) fn second_jump() -> Circumstance {
     Circumstance::Aftermath { step: ACTIONS[0].1.into(), manner: Some("that is the second in its event".into()) }
@@ -60,7 +67,7 @@ impl Disturbance {
     /// The circumstance of whatever goes wrong later. `records` are those that it was found in.
     pub fn aftermath(&self, records: &[Record], outline: &Outline) -> Circumstance {
         let (before, step) = (&records[..self.index], &records[self.index]);
-        if is_jump(step) && since_last_event(before).any(is_jump) {
+        if is_jump(step) && has_tried_a_jump(before) {
             return second_jump();
         }
         let host = before.iter().rposition(|record| matches!(record, Record::Event { .. }));
@@ -70,7 +77,9 @@ impl Disturbance {
                 _ if (frame.function, frame.callers) != (target.function, target.callers) => {
                     Some("in another frame".into())
                 }
-                Aspect::Jump if *kind == EventKind::Line => route(&records[..host], frame, target.line?, outline),
+                Aspect::Jump if *kind == EventKind::Line => {
+                    route(&records[..host], frame, target.line?, outline).map(String::from)
+                }
                 Aspect::Jump | Aspect::Exception => Some(format!("in {} event", with_article(*kind))),
                 _ => None,
             }
@@ -80,46 +89,30 @@ impl Disturbance {
 }
 
 /// What is special about a jump to line `to`, from the line event of `frame` that follows `past`.
-fn route(past: &[Record], frame: &FrameState, to: i32, outline: &Outline) -> Option<String> {
+fn route(past: &[Record], frame: &FrameState, to: i32, outline: &Outline) -> Option<&'static str> {
     let from = frame.line?;
     let mut own_events = past.iter().filter_map(|record| match record {
         Record::Event { frame: earlier, .. } if earlier.function == frame.function => earlier.line,
         _ => None,
     });
-    let first_line = own_events.next();
-    if first_line == Some(to) {
-        return Some("to the first line of its code".into());
+    if own_events.next() == Some(to) {
+        return Some("to the first line of its code");
     }
     // The first event of an expression's line comes before any of it has run.
     let previous = own_events.next_back();
-    let has_begun = |wanted| {
-        outline
-            .around(from)
-            .any(|(construct, lines)| *construct == wanted && previous.is_some_and(|line| lines.contains(&line)))
+    let is_under_way = |(construct, lines): &(Construct, RangeInclusive<i32>)| match construct {
+        Construct::Comprehension => previous.is_some_and(|line| lines.contains(&line)),
+        Construct::Expression => previous.is_some_and(|line| line != from && lines.contains(&line)),
+        _ => false,
     };
-    if has_begun(Construct::Comprehension) {
-        return Some("from within a comprehension".into());
+    if outline.around(from).any(is_under_way) {
+        return Some("from within an expression");
     }
-    let crossed = |inside, outside| {
-        let blocks = outline.around(inside).rev().filter(|(_, lines)| !lines.contains(&outside));
-        blocks
-            .filter(|(_, lines)| first_line.is_none_or(|first| first <= *lines.start()))
-            .find_map(|(each, _)| block(*each))
-    };
-    (crossed(from, to).map(|block| format!("out of {block}")))
-        .or_else(|| {
-            (previous != Some(from) && has_begun(Construct::Expression)).then(|| "from within an expression".into())
-        })
-        .or_else(|| crossed(to, from).map(|block| format!("into {block}")))
-}
-
-fn block(construct: Construct) -> Option<&'static str> {
-    Some(match construct {
-        Construct::Handler => "an except or finally block",
-        Construct::With => "a with block",
-        Construct::Loop => "a for loop",
-        Construct::Match => "a match statement",
-        Construct::Comprehension | Construct::Expression => return None,
+    let left = outline.around(from).filter(|(_, lines)| !lines.contains(&to));
+    left.rev().find_map(|(construct, _)| match construct {
+        Construct::Handler => Some("out of an except or finally block"),
+        Construct::Block => Some("out of a for, with or match statement"),
+        Construct::Comprehension | Construct::Expression => None,
     })
 }
 

@@ -3,7 +3,9 @@
 use framediff_protocol::{EventKind, FrameState, Record, StepStatus};
 
 use super::disturbance::is_jump;
-use super::values::{differ_only_in_wording, exception_aspect, exception_pattern, exception_type, sort, unexpected};
+use super::values::{
+    differ_only_in_order, differ_only_in_wording, exception_aspect, exception_pattern, exception_type, sort, unexpected,
+};
 use super::{Aspect, Detail, Difference, Observable, Rules, Sequel, output};
 
 pub(super) const ANY_VARIABLE: &str = "a variable";
@@ -109,13 +111,14 @@ fn step(action: &str, expected: (StepStatus, &str), found: (StepStatus, &str), r
     };
     let ((status, value), (other_status, other)) = (expected, found);
     let (wanted, got) = (exception_type(value), exception_type(other));
+    let refusal = || format!("{operation} is refused with {}", exception_pattern(other));
     let (summary, sequel) = match (status, other_status) {
         _ if status == other_status && rules.same_value(value, other) => return None,
         (NoFrame, _) | (_, NoFrame) => return Some(Difference::new(Aspect::Lifecycle, "wrong f_back", Sequel::Stop)),
         (Done, Done) => (format!("{operation} gives {}", instead(value, other)), Sequel::GoOn),
-        (Done, Raised) => (format!("{operation} is refused with {}", exception_pattern(other)), Sequel::Stop),
+        (Done, Raised) => (refusal(), Sequel::Stop),
         (Raised, Done) => (format!("{operation} is accepted despite {}", exception_pattern(value)), Sequel::Stop),
-        (Raised, Raised) if wanted != got => (format!("{operation} raises {got} in place of {wanted}"), Sequel::GoOn),
+        (Raised, Raised) if wanted != got => (refusal(), Sequel::GoOn),
         (Raised, Raised) => (reworded(value), Sequel::GoOn),
     };
     Some(Difference::new(aspect, summary, sequel))
@@ -187,6 +190,14 @@ fn entry(name: &str, expected: Option<&str>, found: Option<&str>, rules: &Rules)
     let sequel = if what == name || name.starts_with("__") { Sequel::GoOn } else { Sequel::Stop };
     let difference = match (expected, found) {
         (Some(value), Some(other)) if rules.same_value(value, other) => return None,
+        // These hold a class's namespace, whose order is that of a frame's `f_locals`.
+        (Some(value), Some(other))
+            if name.starts_with("__classdict")
+                && !rules.compares(Detail::Order)
+                && differ_only_in_order(value, other) =>
+        {
+            return None;
+        }
         (Some(value), Some(other)) if differ_only_in_wording(value, other) => {
             Difference::new(exception_aspect(&[value]), reworded(value), Sequel::GoOn)
         }

@@ -111,9 +111,16 @@ pub fn diff(program: &Program, steps: &[Step], reference: &Trace, subject: &Trac
     diff
 }
 
-/// Gives the subject's crash or hang the circumstance that the reference's run suggests.
-pub fn situate(death: &mut Divergence, program: &Program, reference: &Trace) {
-    let circumstance = whole_run(program, reference, death.aspect);
+/// Gives the subject's crash or hang the circumstance that the reference's run under `steps` suggests.
+pub fn situate(death: &mut Divergence, program: &Program, steps: &[Step], reference: &Trace) {
+    let fired = reference.records().filter(|record| matches!(record, Record::Step { .. })).count();
+    let circumstance = if fired < steps.len() {
+        // If the death needs that step, then the step fires in the subject alone.
+        let manner = Some("at an event that the reference does not have".into());
+        Some(Circumstance::Aftermath { step: "a step".into(), manner })
+    } else {
+        whole_run(program, reference, death.aspect)
+    };
     // A panic's own message tells its cause better than any guess, unless a step's manner explains several messages.
     let has_manner = matches!(circumstance, Some(Circumstance::Aftermath { manner: Some(_), .. }));
     death.circumstance = circumstance.filter(|_| has_manner || !death.difference.contains("panic"));

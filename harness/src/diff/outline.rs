@@ -12,23 +12,23 @@ const STATEMENTS: [&str; 16] = [
     "while", "with", "yield",
 ];
 
-/// What a program may be about, and the text that shows it. The rarest come first.
+/// What a program may be about, and the text that shows it. The most telling come first.
 const TOPICS: [(&str, &[&str]); 20] = [
+    ("sys.setprofile", &["setprofile"]),
+    ("sys.settrace", &["settrace", "f_trace"]),
     ("__conditional_annotations__", &["__conditional_annotations__"]),
     ("__classdict__", &["__classdict__"]),
     ("__class__", &["__class__", "__classcell__"]),
     ("__qualname__", &["__qualname__", "co_qualname"]),
-    ("sys.setprofile", &["setprofile"]),
-    ("sys.settrace", &["settrace", "f_trace"]),
     ("annotations", &["__annotat"]),
     ("__del__", &["__del__"]),
-    ("frame.clear()", &[".clear()"]),
     ("f_back", &["f_back"]),
     ("f_generator", &["f_generator"]),
     ("tb_lineno", &["tb_lineno"]),
     ("f_lineno", &["f_lineno"]),
     ("f_locals", &["f_locals"]),
     ("locals()", &["locals()"]),
+    ("frame.clear()", &[".clear()"]),
     ("f_code", &["f_code", "__code__"]),
     ("sys.exc_info()", &["exc_info"]),
     ("the state of a generator", &[".gi_", ".cr_", ".ag_"]),
@@ -76,7 +76,20 @@ impl<'a> Outline<'a> {
 
     /// The most telling thing that the program uses.
     pub fn topic(&self) -> Option<&'static str> {
-        let source = String::from_utf8_lossy(self.source);
-        TOPICS.into_iter().find(|(_, marks)| marks.iter().any(|mark| source.contains(mark))).map(|(topic, _)| topic)
+        topic_of(&String::from_utf8_lossy(self.source))
     }
+
+    /// The hook that the program installs, if any.
+    pub fn hook(&self) -> Option<&'static str> {
+        self.topic().filter(|topic| topic.starts_with("sys.set"))
+    }
+
+    /// The part of a frame that a line looks at, if any.
+    pub fn topic_of_line(&self, line: i32) -> Option<&'static str> {
+        topic_of(self.text(line)?).filter(|topic| topic.starts_with("f_"))
+    }
+}
+
+fn topic_of(text: &str) -> Option<&'static str> {
+    TOPICS.into_iter().find(|(_, marks)| marks.iter().any(|mark| text.contains(mark))).map(|(topic, _)| topic)
 }

@@ -22,7 +22,8 @@ pub(super) fn exception_aspect(values: &[&str]) -> Aspect {
 fn message_pattern(value: &str) -> String {
     let quoted = value.split_once("('").map_or("", |(_, rest)| rest).replace("\\'", "\0");
     let message = quoted.split('\'').next().unwrap_or_default().replace('\0', "'");
-    let clause = message.split(" (").next().unwrap_or_default();
+    // What follows these is often a name without quotes.
+    let clause = [" (", " in "].iter().fold(&message[..], |text, mark| text.split(mark).next().unwrap_or_default());
     let first_word = clause.split(' ').next().unwrap_or_default();
     if exception_type(value) == "SystemError" && first_word.contains('(') {
         // The C function that failed says it all, and the rest is a dump of the case's names.
@@ -68,6 +69,15 @@ pub(super) fn sort(value: &str) -> &'static str {
         _ if value.starts_with("<cell ") => "a cell",
         _ => "a value",
     }
+}
+
+pub(super) fn differ_only_in_order(expected: &str, found: &str) -> bool {
+    let [left, right] = [expected, found].map(|value| {
+        let mut items: Vec<_> = value.split([',', '{', '}']).map(str::trim).collect();
+        items.sort_unstable();
+        items
+    });
+    left == right
 }
 
 pub(super) fn differ_only_in_wording(expected: &str, found: &str) -> bool {

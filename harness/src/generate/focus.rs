@@ -18,7 +18,7 @@ pub enum Focus {
 
 impl Focus {
     /// Of random bytes, one in eight makes a code object, and one in 32 has each of the narrow foci.
-    pub(super) fn of(bytes: &[u8]) -> Focus {
+    pub fn of(bytes: &[u8]) -> Focus {
         match bytes.last().map(|byte| byte % 32) {
             Some(7 | 15 | 23 | 31) => Focus::CodeObject,
             Some(1) => Focus::Jump,

@@ -42,7 +42,7 @@ fn views(value: &str) -> Vec<String> {
     let views = [
         "type(IT).__name__",
         "repr(IT)",
-        r#"re.sub(" at 0x[0-9a-fA-F]+", "", repr(IT))"#,
+        r#"re.sub(" at 0x[0-9a-fA-F]+", "", repr(getattr(IT, "cell_contents", IT)))"#,
         r#"getattr(IT, "name", None)"#,
     ];
     views.map(|view| view.replace("IT", value)).to_vec()

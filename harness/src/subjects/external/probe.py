@@ -45,14 +45,28 @@ def escape(text: str, escapes: "dict[int, str]" = ESCAPES) -> str:
     return text if text.isidentifier() else text.translate(escapes)
 
 
+class Memo(dict):  # type: ignore[type-arg]
+    """A function of a name, looked up without a call. Every event shows the same few names again."""
+
+    def __init__(self, function: "Callable[[str], str]") -> None:
+        self.function = function
+
+    def __missing__(self, name: str) -> str:
+        self[name] = text = self.function(name)
+        return text
+
+
+ESCAPED: "dict[str, str]" = Memo(escape)
+
+
 def class_name(cls: type) -> str:
     # A metaclass could intercept the attribute, but not this.
-    return escape(cls.__name__ if type(cls) is type else type.__getattribute__(cls, "__name__"))
+    return ESCAPED[cls.__name__ if type(cls) is type else type.__getattribute__(cls, "__name__")]
 
 
 def show_int(value: int, _depth: int) -> str:
     if -(2**63) <= value < 2**63:
-        return str(value)
+        return f"{value}"
     return f"<int of {value.bit_length()} bits ending {value & (2**64 - 1):#x}>"
 
 
@@ -61,6 +75,8 @@ def show_float(value: float, _depth: int) -> str:
 
 
 def show_str(value: str, _depth: int) -> str:
+    if len(value) <= MAX_CHARS and value.isidentifier():
+        return f"'{value}'"
     more = f"...{len(value)}" if len(value) > MAX_CHARS else ""
     return f"'{escape(value[:MAX_CHARS], STRING_ESCAPES)}'{more}"
 
@@ -117,7 +133,7 @@ def writers() -> "dict[int, Callable[[Any, int], str]]":
     """By the id of the exact type, as hashing a class could run a metaclass's code."""
 
     def named(kind: str) -> "Callable[[Any, int], str]":
-        return lambda value, _: f"<{kind} {escape(value.__name__)}>"
+        return lambda value, _: f"<{kind} {ESCAPED[value.__name__]}>"
 
     async def coroutine() -> None: ...
 
@@ -152,10 +168,11 @@ WRITERS = writers()
 
 
 def show(value: "Any", depth: int = 0) -> str:
+    return WRITERS.get(id(type(value)), show_object)(value, depth)
+
+
+def show_object(value: "Any", depth: int) -> str:
     cls = type(value)
-    writer = WRITERS.get(id(cls))
-    if writer is not None:
-        return writer(value, depth)
     if issubclass(cls, type):
         return f"<class {class_name(value)}>"
     return show_exception(value, depth) if issubclass(cls, BaseException) else f"<{class_name(cls)}>"
@@ -171,9 +188,12 @@ def own_locals() -> "Any":
 PROXY = type(own_locals())
 
 
-def show_name(key: "Any") -> str:
-    is_word = type(key) is str and (key.isidentifier() or (key[:1] == "." and key[1:].replace("_", "").isalnum()))
+def show_name(key: str) -> str:
+    is_word = key.isidentifier() or (key[:1] == "." and key[1:].replace("_", "").isalnum())
     return key if is_word else show(key)
+
+
+NAMES: "dict[str, str]" = Memo(show_name)
 
 
 def show_line(line: "Optional[int]") -> str:
@@ -187,10 +207,10 @@ def is_case_frame(frame: "FrameType") -> bool:
     return frame.f_back is None or frame.f_back.f_code.co_filename in CASE_FILES
 
 
-def callers(frame: "FrameType") -> "list[FrameType]":
-    chain = []
+def callers(frame: "FrameType", most: int) -> "list[FrameType]":
+    chain: list[FrameType] = []
     caller = frame.f_back
-    while caller is not None and caller.f_code is not EXECUTE:
+    while caller is not None and caller.f_code is not EXECUTE and len(chain) < most:
         if is_case_frame(caller):
             chain.append(caller)
         caller = caller.f_back
@@ -198,21 +218,24 @@ def callers(frame: "FrameType") -> "list[FrameType]":
 
 
 def show_place(frame: "FrameType", line: "Optional[int]") -> str:
-    return f"{escape(frame.f_code.co_name)}:{show_line(line)}"
+    return f"{ESCAPED[frame.f_code.co_name]}:{show_line(line)}"
 
 
 def show_frame(frame: "FrameType") -> str:
-    chain = " ".join([show_place(caller, caller.f_lineno) for caller in callers(frame)[:MAX_CALLERS]])
-    fields = [escape(frame.f_code.co_name), show_line(frame.f_lineno), str(getattr(frame, "f_lasti", -1)), chain]
+    chain = " ".join([show_place(caller, caller.f_lineno) for caller in callers(frame, MAX_CALLERS)])
+    fields = [ESCAPED[frame.f_code.co_name], show_line(frame.f_lineno), str(getattr(frame, "f_lasti", -1)), chain]
     namespace = frame.f_locals
     if issubclass(type(namespace), dict):
         items: Any = dict.items(namespace)
     else:
         items = namespace.items() if type(namespace) is PROXY else ()
     for key, value in items:
-        name = show_name(key)
-        if name != "__warningregistry__":
-            fields += name, "..." if name == "__builtins__" else show(value)
+        name = NAMES[key] if type(key) is str else show(key)
+        if name == "__builtins__":
+            fields += name, "..."
+        elif name != "__warningregistry__":
+            # This is `show`, less one call in the probe's hottest line.
+            fields += name, WRITERS.get(id(type(value)), show_object)(value, 0)
     return "\t".join(fields)
 
 
@@ -226,16 +249,22 @@ def show_traceback(error: BaseException) -> str:
     return " ".join(places)
 
 
+OPEN_LOOPS: "dict[tuple[bytes, int], bool]" = {}
+
+
 def depends_on_specialisation(frame: "FrameType", raised: "Any") -> bool:
     if raised[0] is not StopIteration or raised[2] is not None or sys.version_info < (3, 12):
         return False
-    opcode = optional_import("opcode")
-    if not opcode or opcode.opname[frame.f_code.co_code[frame.f_lasti]] != "FOR_ITER":
+    opcode, bytecode, offset = optional_import("opcode"), frame.f_code.co_code, frame.f_lasti
+    if not opcode or opcode.opname[bytecode[offset]] != "FOR_ITER":
         return False
     if frame.f_lineno is None:
         return True
-    instructions = __import__("dis").get_instructions(frame.f_code)
-    return not any("JUMP_BACKWARD" in each.opname and each.argval == frame.f_lasti for each in instructions)
+    if (bytecode, offset) not in OPEN_LOOPS:
+        instructions = __import__("dis").get_instructions(frame.f_code)
+        is_closed = any("JUMP_BACKWARD" in each.opname and each.argval == offset for each in instructions)
+        OPEN_LOOPS[bytecode, offset] = not is_closed
+    return OPEN_LOOPS[bytecode, offset]
 
 
 # Scripts
@@ -283,6 +312,7 @@ class Recording:
     def __init__(self, steps: "list[dict[str, Any]]") -> None:
         self.steps = steps
         self.awaited = [step.get("hit", 1) for step in steps]
+        self.watched = {(step["on"], step["in"]) for step in steps}
         self.records: list[str] = []
         self.kept: list[tuple[str, FrameType]] = []
         self.events = 0
@@ -299,7 +329,9 @@ class Recording:
         self.events += 1
         if self.events > MAX_EVENTS:
             raise KeyboardInterrupt
-        reply = self.play(frame, event) if self.steps else self.tracer
+        if (event, frame.f_code.co_name) not in self.watched:
+            return self.tracer
+        reply = self.play(frame, event)
         if type(reply) is str:
             try:
                 raise BUILTINS[reply]
@@ -330,7 +362,8 @@ class Recording:
     def find(self, frame: "FrameType", target: "dict[str, Any]") -> "Optional[FrameType]":
         if "kept" in target:
             return dict(self.kept).get(target["kept"])
-        chain, links = [frame, *callers(frame)], target.get("caller", 0)
+        links = target.get("caller", 0)
+        chain = [frame, *callers(frame, links)]
         return chain[links] if links < len(chain) else None
 
     def fire(self, number: int, step: "dict[str, Any]", frame: "Optional[FrameType]") -> None:
