@@ -30,7 +30,8 @@ reports: build
 	scripts/reports $(FRAMEDIFF)
 
 bench: build
-	"$(EMBEDDED)" bench/engine_speed.py $(FRAMEDIFF)
+	cargo build --release --locked --package framediff --examples
+	"$(EMBEDDED)" bench/main.py $(PARTS)
 
 TIME ?= 10m
 fuzz: build .tools/bin/cargo-fuzz

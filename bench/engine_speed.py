@@ -1,47 +1,37 @@
-"""Times each program in programs/ on the untraced engine and on CPython, and prints the engine's speed as a ratio.
+"""The engine, through `framediff run` and as a library, against CPython."""
 
-Usage: python3.14 engine_speed.py FRAMEDIFF
-
-Each figure is the least CPU time of several runs, less that of an empty program, and the two outputs must be equal.
-"""
-
-import resource
 import statistics
-import subprocess
 import sys
-import tempfile
+import sysconfig
 from pathlib import Path
+
+from timing import BUILT, FRAMEDIFF, PYTHON, ROOT, best_of, run, show
 
 RUNS = 5
 
 
-def children_cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def measure(command: list[str], program: Path) -> tuple[float, bytes]:
-    times = []
-    for _ in range(RUNS):
-        before = children_cpu_seconds()
-        output = subprocess.check_output([*command, program])
-        times.append(children_cpu_seconds() - before)
-    return min(times), output
-
-
-def main() -> None:
-    commands = [sys.executable, "-I", "-S"], [sys.argv[1], "run"]
-    with tempfile.NamedTemporaryFile(suffix=".py") as empty:
-        startups = [measure(command, Path(empty.name))[0] for command in commands]
+def untraced(scratch: Path) -> None:
+    """Each time is less that of an empty program, and the two outputs must be equal."""
+    commands = PYTHON, (FRAMEDIFF, "run")
+    (empty := scratch / "empty.py").touch()
+    startups = [best_of(RUNS, *command, empty).cpu_seconds for command in commands]
     ratios = []
-    for program in sorted(Path(__file__).with_name("programs").glob("*.py")):
-        (reference, expected), (engine, output) = (measure(command, program) for command in commands)
-        if output != expected:
-            sys.exit(f"{program.name}: the engine printed {output!r} and CPython {expected!r}")
-        ratios.append((reference - startups[0]) / (engine - startups[1]))
-        print(f"{program.stem:16}{ratios[-1]:.2f}x")
-    print(f"{'geometric mean':16}{statistics.geometric_mean(ratios):.2f}x")
+    for program in sorted((ROOT / "bench/programs").glob("*.py")):
+        reference, engine = (best_of(RUNS, *command, program) for command in commands)
+        if engine.stdout != reference.stdout:
+            sys.exit(f"{program.name}: the engine printed {engine.stdout!r} and CPython {reference.stdout!r}")
+        ratios.append((reference.cpu_seconds - startups[0]) / (engine.cpu_seconds - startups[1]))
+        show(f"untraced, {program.stem}", f"{ratios[-1]:.2f}x", "0.7x")
+    show("untraced, geometric mean", f"{statistics.geometric_mean(ratios):.2f}x", "1.2x")
 
 
-if __name__ == "__main__":
-    main()
+def library() -> None:
+    modules = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
+    ratios = run(BUILT / "examples/analysis_speed", *modules).json()
+    show("loading the standard library's code", f"{ratios['loading']:.2f}x")
+    show("jump verdicts on the standard library", f"{ratios['jumps']:.0f}x", "50x")
+
+
+def main(scratch: Path) -> None:
+    untraced(scratch)
+    library()

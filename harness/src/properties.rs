@@ -2,11 +2,16 @@
 
 use std::cell::RefCell;
 
+use crate::campaign::Tally;
 use crate::compare::{Comparer, Judged, Setup, Verdict, compile};
 use crate::generate::Focus;
 use crate::subjects;
 
+/// How often a fuzzer's log says what its inputs came to.
+const INPUTS_PER_REMARK: u64 = 1000;
+
 thread_local! {
+    static COUNTS: RefCell<(u64, Tally)> = RefCell::default();
     static COMPARER: RefCell<Comparer> = RefCell::new(Comparer::new(&Setup::default()).expect("CPython starts"));
 }
 
@@ -18,6 +23,7 @@ pub fn engine_agrees(focus: Focus, data: &[u8]) {
     let entropy = focus.entropy(data);
     COMPARER.with_borrow_mut(|comparer| {
         let batch = comparer.fuzz(&entropy);
+        count(&batch);
         if let [Judged { outcome, .. }] = &batch[..]
             && matches!(outcome.verdict, Verdict::Unsupported(_))
         {
@@ -30,6 +36,18 @@ pub fn engine_agrees(focus: Focus, data: &[u8]) {
             if let (Some(divergence), Some(case)) = (outcome.divergences.first(), case) {
                 panic!("{}: {}\n{}", divergence.id(), divergence.title(), String::from_utf8_lossy(&case.to_bytes()));
             }
+        }
+    });
+}
+
+/// A fuzzer counts an input that was skipped like any other, so this tells how many were compared.
+fn count(batch: &[Judged]) {
+    COUNTS.with_borrow_mut(|(inputs, tally)| {
+        batch.iter().for_each(|judged| tally.add(&judged.outcome));
+        *inputs += 1;
+        if inputs.is_multiple_of(INPUTS_PER_REMARK) {
+            let Tally { cases, agreed, hazard, .. } = tally;
+            eprintln!("framediff: {inputs} inputs made {cases} cases; {agreed} agreed and {hazard} were hazards");
         }
     });
 }

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::PathBuf;
 
+use framediff_protocol::{Case, Expectation};
 use serde_json::json;
 
-use crate::compare::Setup;
+use crate::compare::{Setup, Verdict};
 use crate::generate::{Focus, entropy};
 use crate::report::Console;
 use crate::worker::{Launcher, Supervisor};
@@ -40,10 +41,15 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
     let progress = console.progress(Some(*count));
     let programs = (0..).map(|index| (index, entropy(*seed, index)));
     let wanted = programs.filter(|(_, bytes)| (Focus::of(bytes) == Focus::CodeObject) == *code_objects);
-    for (_, (index, bytes)) in (0..*count).zip(wanted) {
-        let cases = supervisor.cases(&bytes)?;
+    let mut written = 0;
+    for (index, bytes) in wanted {
+        if written == *count {
+            break;
+        }
+        let Some(case) = choose(&mut supervisor, &bytes, index)? else { continue };
         let path = out.join(format!("seed{seed}_{index:06}.py"));
-        fs::write(&path, cases[index as usize % cases.len()].to_bytes()).map_err(Error::writing(&path))?;
+        fs::write(&path, case.to_bytes()).map_err(Error::writing(&path))?;
+        written += 1;
         progress.advance(1, || "files".into());
     }
     drop(progress);
@@ -53,4 +59,18 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
         &format!("wrote {count} cases to {out}"),
     );
     Ok(0)
+}
+
+/// One of the cases that `bytes` describe, unless merely running its file could crash CPython.
+fn choose(supervisor: &mut Supervisor, bytes: &[u8], index: u64) -> Result<Option<Case>> {
+    let mut cases = supervisor.cases(bytes)?;
+    let mut is_hazard = |case: &Case| -> Result<bool> {
+        Ok(supervisor.check(case)?.is_ok_and(|outcome| matches!(outcome.verdict, Verdict::Hazard { .. })))
+    };
+    if is_hazard(&cases[0])? {
+        return Ok(None);
+    }
+    let mut case = cases.swap_remove(index as usize % cases.len());
+    case.marks.expect = is_hazard(&case)?.then_some(Expectation::Hazard);
+    Ok(Some(case))
 }

@@ -150,7 +150,7 @@ fn compare(
         Ok(tour) => {
             let (made, found) = tour.compare(code, loaded, at.jumps, deadline)?;
             divergences.extend(found);
-            (made, tour.length(), tour.shortfall(code).filter(|_| is_new))
+            (made, tour.lines().len(), tour.shortfall(code).filter(|_| is_new))
         }
         Err(verdict) => (0, 0, Some(verdict)),
     };

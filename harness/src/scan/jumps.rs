@@ -18,7 +18,7 @@ const MAX_WORK: u64 = 500_000_000;
 const MAX_SPAN: i32 = 2_000;
 
 /// A series of assignments to `f_lineno` that makes the jump from each line with an empty stack to each line.
-pub(super) struct Tour {
+pub struct Tour {
     analysis: JumpAnalysis,
     lines: Vec<i32>,
     /// Where the frame is at first.
@@ -72,8 +72,9 @@ impl Tour {
         self.analysis.verdict(self.start, line, false).is_ok()
     }
 
-    pub fn length(&self) -> usize {
-        self.lines.len()
+    /// The lines to assign, in order.
+    pub fn lines(&self) -> &[i32] {
+        &self.lines
     }
 
     /// Why the tour does not make every jump, if it does not.
@@ -136,7 +137,8 @@ fn first_line_event(code: &CodeObject) -> Option<u32> {
     (first.opcode != Opcode::Resume && code.line_at(first.offset)? >= 0).then_some(first.offset)
 }
 
-fn exit(code: &CodeObject) -> Exit {
+/// What lets a frame of `code` be left without running any of it.
+pub fn exit(code: &CodeObject) -> Exit {
     let end = code.bytecode.len() as u32 / CODE_UNIT * CODE_UNIT;
     let entry = encode_handlers([Handler { start: 0, end, target: end, depth: 0, push_lasti: false }]);
     Exit { instruction: [Opcode::Reraise as u8, 0], entry }

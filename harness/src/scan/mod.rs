@@ -24,6 +24,7 @@ use crate::compare::{Outcome, Verdict};
 use crate::corpus::{self, InputError};
 use crate::worker::{Answer, Job, Supervisor};
 pub use file::{Cursor, Portion, Scanned, Source, scan_portion};
+pub use jumps::{Tour, exit};
 
 /// A finding names at most this many of the files that show it.
 const MAX_FILES_NAMED: usize = 10;

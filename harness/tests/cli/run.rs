@@ -19,10 +19,16 @@ fn both_sides_print_the_same_trace() {
 #[test]
 fn generated_files_are_cases_that_check_reads() {
     let place = Place::new();
-    place.run("generate --count 20 --out cases").exits(0);
-    let summary = place.run("check cases --json").json();
-    assert_eq!((&summary["cases"], &summary["diverged"]), (&20.into(), &0.into()));
-    assert!(summary["jumped"].as_u64() > Some(0));
+    place.run("generate --count 100 --out cases").exits(0);
+    let summary = place.run("check cases --json").exits(0).json();
+    assert_eq!((&summary["cases"], &summary["diverged"]), (&100.into(), &0.into()));
+    assert!(summary["jumped"].as_u64() > Some(0) && summary["hazard"].as_u64() > Some(0));
+    let files =
+        || std::fs::read_dir(place.path("cases")).unwrap().map(|file| std::fs::read_to_string(file.unwrap().path()));
+    let listings = || files().filter(|text| text.as_ref().unwrap().contains("program = \"code\"")).count();
+    assert_eq!(listings(), 0);
+    place.run("generate --count 5 --code-objects --out cases").exits(0);
+    assert_eq!(listings(), 5);
 }
 
 #[test]
