@@ -17,6 +17,8 @@ pub(crate) struct Syntax<'a> {
     pub tokens: Vec<(Token, Range<usize>)>,
     /// Outer ones first.
     pub constructs: Vec<(Construct, Range<usize>)>,
+    /// The literal texts that are given to `exec` or `eval`.
+    pub executed: Vec<String>,
 }
 
 /// A part of a program that keeps something on the value stack while it runs.
@@ -103,10 +105,16 @@ pub(crate) fn colours(text: &str) -> Vec<(Colour, Range<usize>)> {
 impl<'a> Syntax<'a> {
     pub fn parse(source: &'a [u8]) -> Option<Self> {
         let parsed = ruff_python_parser::parse_module(&text_of(source)).ok()?;
-        let mut builder = TreeBuilder { open: vec![Node::new(Kind::Part, 0..source.len())], constructs: Vec::new() };
+        let mut builder = TreeBuilder { open: vec![Node::new(Kind::Part, 0..source.len())], ..TreeBuilder::default() };
         builder.visit_body(parsed.suite());
         let tokens = parsed.tokens().iter().map(|token| (token_of(token.kind()), token.range().into())).collect();
-        Some(Syntax { source, root: builder.open.pop()?, tokens, constructs: builder.constructs })
+        Some(Syntax {
+            source,
+            root: builder.open.pop()?,
+            tokens,
+            constructs: builder.constructs,
+            executed: builder.executed,
+        })
     }
 
     /// Every node, parents first.
@@ -156,9 +164,17 @@ fn token_of(kind: TokenKind) -> Token {
     }
 }
 
+#[derive(Default)]
 struct TreeBuilder {
+    executed: Vec<String>,
     open: Vec<Node>,
     constructs: Vec<(Construct, Range<usize>)>,
+}
+
+fn executed_text(node: AnyNodeRef) -> Option<String> {
+    let AnyNodeRef::ExprCall(call) = node else { return None };
+    let text = call.arguments.args.first()?.as_string_literal_expr()?.value.to_str();
+    matches!(call.func.as_name_expr()?.id.as_str(), "exec" | "eval").then(|| text.to_owned())
 }
 
 fn construct_of(node: AnyNodeRef) -> Option<(Construct, Range<usize>)> {
@@ -200,6 +216,7 @@ impl<'a> SourceOrderVisitor<'a> for TreeBuilder {
             _ => Kind::Part,
         };
         self.constructs.extend(construct_of(node));
+        self.executed.extend(executed_text(node));
         self.open.push(Node::new(kind, node.range().into()));
         if self.open.len() < MAX_DEPTH { TraversalSignal::Traverse } else { TraversalSignal::Skip }
     }

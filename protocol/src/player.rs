@@ -96,6 +96,7 @@ impl<F: Clone> Player<F> {
             return Ok(Reply::None);
         }
         if kind == EventKind::Exception && host.depends_on_specialisation(frame, argument) {
+            self.trace.borrow_mut().note_mask();
             return Ok(Reply::Tracer);
         }
         let line = self.record_event(host, frame, kind, argument)?;

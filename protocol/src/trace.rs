@@ -11,6 +11,7 @@ pub struct Trace {
     pub(crate) text: String,
     pub(crate) events: u32,
     pub(crate) jumped: bool,
+    pub(crate) is_masked: bool,
 }
 
 impl Trace {
@@ -31,7 +32,7 @@ impl Trace {
                 _ => {}
             }
         }
-        Ok(Trace { text, events, jumped })
+        Ok(Trace { text, events, jumped, is_masked: false })
     }
 
     /// The whole record.
@@ -59,9 +60,19 @@ impl Trace {
         self.jumped
     }
 
+    /// Whether an event was left out because it depends on CPython's specialisation.
+    pub fn is_masked(&self) -> bool {
+        self.is_masked
+    }
+
+    /// Notes that such an event was left out.
+    pub fn note_mask(&mut self) {
+        self.is_masked = true;
+    }
+
     /// Empties the trace and keeps its buffer.
     pub fn clear(&mut self) {
         self.text.clear();
-        (self.events, self.jumped) = (0, false);
+        (self.events, self.jumped, self.is_masked) = (0, false, false);
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use framediff_protocol::Case;
 use serde::{Deserialize, Serialize};
 
-use super::examine::{Examined, examine};
+use super::examine::{Examined, Shortcoming, examine};
 use super::{Context, Finding, Tally};
 use crate::Result;
 use crate::compare::{Judged, Outcome};
@@ -29,6 +29,11 @@ pub struct Sighting {
 }
 
 impl Sighting {
+    /// Of cases that show the same thing, the smallest is examined. Files keep their order.
+    fn size(&self) -> usize {
+        if self.file.is_some() { 0 } else { self.case.program.as_bytes().len() }
+    }
+
     /// A generated case that has divergences. One that has none is counted in `tally` at once.
     pub fn or_count(Judged { outcome, case }: Judged, tally: &mut Tally) -> Option<Sighting> {
         match case {
@@ -47,9 +52,8 @@ pub struct Ledger {
     findings: BTreeMap<String, Finding>,
     /// By the [`guise`] of the divergences of generated cases.
     attributions: BTreeMap<String, Attribution>,
-    /// Whether the subject can run a standalone script, so that a finding without one is worth another try.
-    #[serde(skip)]
-    wants_scripts: bool,
+    /// The findings that another case might show better.
+    wanting: BTreeMap<String, Shortcoming>,
 }
 
 /// The finding that divergences of one guise turned out to be, when one of them was last examined.
@@ -93,18 +97,21 @@ impl Ledger {
 
     /// Confirms what is new in `sightings`, saves and shows each new cause, and counts the cases in `tally`.
     pub fn settle(&mut self, context: &Context, sightings: &mut [Sighting], tally: &mut Tally) -> Result<()> {
-        self.wants_scripts = context.crew.setup().subject.is_external();
         tally.unrepeated += self.confirm(context, sightings)?;
         let mut claimed = HashSet::new();
         let mut due = Vec::new();
-        for (index, sighting) in sightings.iter().enumerate() {
+        let mut smallest_first: Vec<_> = sightings.iter().enumerate().collect();
+        smallest_first.sort_by_key(|(_, it)| it.size());
+        for (index, sighting) in smallest_first {
             let is_due = |it: &&Divergence| sighting.file.is_some() || (self.is_due(it) && claimed.insert(guise(it)));
             due.extend(sighting.outcome.divergences.iter().filter(is_due).map(|divergence| (index, divergence)));
         }
         let clues = due.iter().map(|&(index, divergence)| (&sightings[index], divergence)).collect();
-        let Examined { ids, opened } = examine(context, clues, |id| self.is_settled(id))?;
-        for mut finding in opened {
+        let Examined { ids, opened } = examine(context, clues, |id| self.is_settled(id), &self.wanting)?;
+        for (mut finding, shortcoming) in opened {
             finding.count = self.findings.get(&finding.id).map_or(0, |earlier| earlier.count);
+            self.wanting.remove(&finding.id);
+            self.wanting.extend(shortcoming.map(|shortcoming| (finding.id.clone(), shortcoming)));
             self.findings.insert(finding.id.clone(), finding);
         }
         let mut ids_of_files = vec![HashSet::new(); sightings.len()];
@@ -139,14 +146,13 @@ impl Ledger {
 
     /// Whether there is a finding with this id that no other case could improve on.
     fn is_settled(&self, id: &str) -> bool {
-        self.findings
-            .get(id)
-            .is_some_and(|finding| !(self.wants_scripts && finding.assertion.is_none() && finding.files.is_empty()))
+        self.has(id) && !self.wanting.contains_key(id)
     }
 
     /// Runs again each file, and the first generated case of each new cause. Gives how many did not repeat.
     fn confirm(&self, context: &Context, sightings: &mut [Sighting]) -> Result<u64> {
         let mut unconfirmed: Vec<_> = sightings.iter_mut().collect();
+        unconfirmed.sort_by_key(|it| it.size());
         let (mut repeated, mut unrepeated) = (HashSet::new(), 0);
         loop {
             let mut claimed = repeated.clone();

@@ -1,7 +1,7 @@
 //! `framediff check`
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::options::{Sides, Workplace};
 use crate::campaign::check::check;
@@ -13,8 +13,6 @@ use crate::{Error, Result, corpus};
 
 /// The gate's generated programs, which make about ten cases each.
 const GATE_PROGRAMS: u64 = 64;
-/// A gate must be quick. An id does not depend on how far its case was reduced.
-const REDUCE_TIME: Duration = Duration::from_secs(1);
 
 /// Compare case files, or the built-in corpus
 #[derive(clap::Args)]
@@ -45,7 +43,7 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
     let started = Instant::now();
     let (files, errors) = if paths.is_empty() { (corpus::built_in(), Vec::new()) } else { corpus::find(paths) };
     let programs = programs.unwrap_or(if paths.is_empty() && workplace.has_baseline() { GATE_PROGRAMS } else { 0 });
-    let setup = Setup { reduce_time: REDUCE_TIME, provoke_hazards: *hazards, ..sides.setup() };
+    let setup = Setup { provoke_hazards: *hazards, ..sides.setup() };
     let baseline = workplace.baseline(*update_baseline)?;
     let ((checked, audit), mut ended) = workplace.run_with(baseline, &setup, launcher, console, |context| {
         context.folder.ensure_no_campaign()?;

@@ -267,7 +267,7 @@ impl Comparer {
         let Diff { divergences, course } =
             diff(program, mode.steps(), reference, &self.sides.subject.trace, &self.setup.rules);
         let (verdict, reference_digest) = match (&divergences[..], course) {
-            ([], Course::PartedByFinaliser) => (Verdict::Unsupported(Lack::PromptFinalisation.to_string()), 0),
+            ([], Course::Excused(lack)) => (Verdict::Unsupported(lack.to_string()), 0),
             ([], _) => (if_alike, 0),
             _ => (Verdict::Diverged, xxh3_64(reference.text().as_bytes())),
         };

@@ -118,6 +118,13 @@ fn pair_heads(past: &[Record], expected: &[Record], found: &[Record], rules: &Ru
         {
             gap
         }
+        // A jump that lands elsewhere may call a function of the same name.
+        Some(_)
+            if jump.is_some()
+                && matches!((&expected[0], found[0].frame()), (Record::Event { frame, .. }, Some(other)) if frame.callers != other.callers) =>
+        {
+            Gap::new(another_path(), (0, 0))
+        }
         Some(differences) if !has_extra() && !has_missing() => return Pairing::Paired(differences),
         Some(_) if has_extra() => return Pairing::Gap(extra()),
         _ if has_extra() != has_missing() => {
@@ -127,6 +134,7 @@ fn pair_heads(past: &[Record], expected: &[Record], found: &[Record], rules: &Ru
                 missing()
             }
         }
+        _ if let Some(gap) = lone_end_of_iteration(expected, found) => gap,
         // What a step does at an event that the other side never has is no further difference.
         _ if is_lone_host(expected, found) => missing(),
         _ if is_lone_host(found, expected) => extra(),
@@ -162,8 +170,6 @@ fn gap(expected: &[Record], found: &[Record]) -> Gap {
         && !exception.is_empty()
     {
         parting(Aspect::Exception, &format!("compiling fails with {}", exception_pattern(exception)))
-    } else if let Some(gap) = lone_end_of_iteration(expected, found) {
-        gap
     } else if let Some(kind) = misplaced(&expected[0], &found[0]).filter(|kind| *kind != EventKind::Line) {
         Gap::new(wrong_line(kind), (1, 1))
     } else if calls_del(&expected[0]) || calls_del(&found[0]) {

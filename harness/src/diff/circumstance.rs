@@ -2,7 +2,7 @@
 
 use framediff_protocol::{EventKind, Record, Step, Target};
 
-use super::disturbance::{self, has_tried_a_jump, most_drastic};
+use super::disturbance::{self, jumps_tried, most_drastic, since_last_event};
 use super::outline::Outline;
 use super::{Aspect, Circumstance, Difference, Observable, Sequel};
 use crate::syntax::Construct;
@@ -47,7 +47,7 @@ impl<'a> Scene<'a> {
             // A step's result says what it is about, unless a jump was judged from the wrong place.
             observable if is_step && (observable.is_none() || difference.aspect == Aspect::Jump) => {
                 let is_verdict = difference.aspect == Aspect::Jump && observable.is_none();
-                let is_second = is_verdict && has_tried_a_jump(self.past());
+                let is_second = is_verdict && jumps_tried(since_last_event(self.past())) > 0;
                 is_second.then(disturbance::second_jump)
             }
             Some(Observable::Variable(_) | Observable::Names) if own_step.is_some() => {
@@ -117,6 +117,9 @@ pub(super) fn of_whole_run(records: &[Record], outline: &Outline, aspect: Aspect
     // A program's own hook sees and does so much that a step tells little.
     match most_drastic(records, (0..records.len()).rev()).filter(|_| is_fatal || outline.hook().is_none()) {
         Some(step) => (if is_fatal { aspect } else { step.aspect }, Some(step.aftermath(records, outline))),
+        None if is_fatal && jumps_tried(records) > 0 => {
+            (aspect, Some(disturbance::after_a_jump("that the reference refuses")))
+        }
         None => (aspect, outline.topic().map(|topic| Circumstance::Topic(topic.into()))),
     }
 }

@@ -53,21 +53,25 @@ pub(super) fn since_last_event<'a>(past: &'a [Record]) -> impl Iterator<Item = &
     past.iter().rev().take_while(|record| !matches!(record, Record::Event { .. }))
 }
 
-/// Whether the last event of `past` has had a jump step, accepted or not.
-pub(super) fn has_tried_a_jump(past: &[Record]) -> bool {
-    since_last_event(past).any(|record| matches!(record, Record::Step { action: "jump", .. }))
+/// How many jumps were tried in `records`, accepted or not.
+pub(super) fn jumps_tried<'a>(records: impl IntoIterator<Item = &'a Record<'a>>) -> usize {
+    records.into_iter().filter(|record| matches!(record, Record::Step { action: "jump", .. })).count()
 }
 
-/// A jump from a place that an earlier jump of the same event chose.
+pub(super) fn after_a_jump(manner: &str) -> Circumstance {
+    Circumstance::Aftermath { step: ACTIONS[0].1.into(), manner: Some(manner.into()) }
+}
+
+/// Whatever needs two jumps is put down to what the first leaves behind.
 pub(super) fn second_jump() -> Circumstance {
-    Circumstance::Aftermath { step: ACTIONS[0].1.into(), manner: Some("that is the second in its event".into()) }
+    after_a_jump("that follows another")
 }
 
 impl Disturbance {
     /// The circumstance of whatever goes wrong later. `records` are those that it was found in.
     pub fn aftermath(&self, records: &[Record], outline: &Outline) -> Circumstance {
         let (before, step) = (&records[..self.index], &records[self.index]);
-        if is_jump(step) && has_tried_a_jump(before) {
+        if is_jump(step) && jumps_tried(records) > 1 {
             return second_jump();
         }
         let host = before.iter().rposition(|record| matches!(record, Record::Event { .. }));

@@ -118,7 +118,8 @@ fn step(action: &str, expected: (StepStatus, &str), found: (StepStatus, &str), r
         (Done, Done) => (format!("{operation} gives {}", instead(value, other)), Sequel::GoOn),
         (Done, Raised) => (refusal(), Sequel::Stop),
         (Raised, Done) => (format!("{operation} is accepted despite {}", exception_pattern(value)), Sequel::Stop),
-        (Raised, Raised) if wanted != got => (refusal(), Sequel::GoOn),
+        (Raised, Raised) if wanted != got && aspect == Aspect::Locals => (refusal(), Sequel::GoOn),
+        (Raised, Raised) if wanted != got => (format!("{operation} raises {got} in place of {wanted}"), Sequel::GoOn),
         (Raised, Raised) => (reworded(value), Sequel::GoOn),
     };
     Some(Difference::new(aspect, summary, sequel))

@@ -13,7 +13,7 @@ mod passage;
 mod rules;
 mod values;
 
-use framediff_protocol::{EventKind, Program, Record, Step, Stream, Trace};
+use framediff_protocol::{EventKind, Lack, Program, Record, Step, Stream, Trace};
 use serde::{Deserialize, Serialize};
 
 use align::Pairing;
@@ -48,8 +48,8 @@ pub enum Course {
     Together,
     /// Until a divergence after which they are in different states.
     Parted,
-    /// Until one ran a finaliser and the other did not, which the rules allow.
-    PartedByFinaliser,
+    /// Until they parted in a way that a Python with this lack may.
+    Excused(Lack),
 }
 
 /// How `subject` diverges from `reference`, which both ran `program` under `steps`.
@@ -63,6 +63,8 @@ pub fn diff(program: &Program, steps: &[Step], reference: &Trace, subject: &Trac
     }
     let (expected, found, outline) = (records(reference, rules), records(subject, rules), Outline::of(program));
     let (mut at_expected, mut at_found, mut explained) = (0, 0, 0);
+    // Each side masks the end of a loop by its own bytecode, so another compiler's long loops may be masked otherwise.
+    let masks_may_differ = !rules.compares(Detail::Offsets) && (reference.is_masked() || subject.is_masked());
     let mut pending: Vec<_> = steps.iter().map(|step| Some(&step.trigger)).collect();
     while at_expected < expected.len() && at_found < found.len() && diff.course == Course::Together {
         let (left, right) = (&expected[at_expected..], &found[at_found..]);
@@ -72,13 +74,17 @@ pub fn diff(program: &Program, steps: &[Step], reference: &Trace, subject: &Trac
                 if !rules.compares(Detail::Finalisers)
                     && [left, right].iter().any(|side| starts_finaliser(&outline, side)) =>
             {
-                diff.course = Course::PartedByFinaliser;
+                diff.course = Course::Excused(Lack::PromptFinalisation);
                 break;
             }
             // An event on a wrong line may have been counted wrongly.
             Pairing::Gap(gap) if gap.is_a_step && !diff.divergences.is_empty() => break,
-            Pairing::Gap(gap) => {
+            Pairing::Gap(mut gap) => {
                 diff.course = if gap.shifts_a_step { Course::Parted } else { Course::Together };
+                if masks_may_differ && gap.difference.summary.ends_with("event for StopIteration") {
+                    gap.difference.sequel = Sequel::Ignore;
+                    diff.course = if gap.shifts_a_step { Course::Excused(Lack::Bytecode) } else { Course::Together };
+                }
                 (vec![gap.difference], gap.advance)
             }
         };
@@ -131,13 +137,20 @@ pub fn whole_run(program: &Program, trace: &Trace, aspect: Aspect) -> Option<Cir
     circumstance::of_whole_run(&Vec::from_iter(trace.records()), &Outline::of(program), aspect).1
 }
 
-/// A wrong position or caller stays wrong, and shows again in events, tracebacks and other frames' callers.
+/// What is wrong stays wrong: a variable shows again at every event, and a position in tracebacks and in other frames.
 fn is_echo(difference: &Difference, earlier: &[Divergence]) -> bool {
     let is_about_position =
         |summary: &str| ["f_lineno", "line number", "traceback"].iter().any(|word| summary.contains(word));
     let shares =
         |test: &dyn Fn(&str) -> bool| test(&difference.summary) && earlier.iter().any(|it| test(&it.difference));
-    difference.sequel == Sequel::GoOn && (shares(&is_about_position) || shares(&|summary| summary.contains("f_back")))
+    let is_same_variable = |it: &Divergence| {
+        matches!(it.evidence.observable, Observable::Variable(_))
+            && difference.observable.as_ref() == Some(&it.evidence.observable)
+    };
+    difference.sequel == Sequel::GoOn
+        && (earlier.iter().any(is_same_variable)
+            || shares(&is_about_position)
+            || shares(&|summary| summary.contains("f_back")))
 }
 
 /// Whether `records` start with the work of a finaliser, and not with a `close()` that the program asked for.

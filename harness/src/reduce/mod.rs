@@ -55,6 +55,7 @@ impl<F: FnMut(&Case) -> bool> Reducer<'_, F> {
         if parse_listing(&self.best.program).is_some() {
             progress |= self.shrink_listing();
         } else if parse(&self.best.program).is_some() {
+            progress |= self.unquote();
             for pass in PASSES {
                 progress |=
                     self.shrink_program(|program| parse(program).map_or(Vec::new(), |syntax| pass(&syntax)), true);
@@ -71,6 +72,14 @@ impl<F: FnMut(&Case) -> bool> Reducer<'_, F> {
             progress = true;
         }
         progress
+    }
+
+    /// Tries each text that the program executes as the whole program. Its lines, and so the script's, stay the same.
+    fn unquote(&mut self) -> bool {
+        let texts = parse(&self.best.program).map(|syntax| syntax.executed).unwrap_or_default();
+        texts
+            .into_iter()
+            .any(|text| self.attempt(Case { program: Program::Source((text + "\n").into()), ..self.best.clone() }))
     }
 
     /// Tries a pass's edits, the largest first. After a success it asks again, and goes on from where it was.

@@ -46,6 +46,11 @@ impl Pass<'_> {
         let mut previous_end = None;
         for suite in statement.members().into_iter().filter(|member| member.kind == Kind::Suite) {
             self.edits.push(self.lift(suite, statement).renaming(inner_function, function));
+            // A loop's way out cannot go before the loop does, nor the loop before its `break`.
+            if self.source[statement.range.clone()].starts_with(b"while") && suite.children.len() > 1 {
+                let lifts: Vec<_> = suite.children.iter().map(|inner| self.lift(inner, statement)).collect();
+                self.edits.extend(lifts);
+            }
             if let Some(end) = previous_end.replace(suite.range.end) {
                 self.edits.push(Edit::delete(end..suite.range.end));
             }

@@ -73,7 +73,7 @@ impl External {
 
     fn read_trace(&self, Reply { kind, text }: Reply) -> Result<Trace, Halt> {
         let text = match kind.as_str() {
-            "trace" => text,
+            "trace" | "masked_trace" => text,
             "unsupported" => return Err(Halt::Unsupported(text)),
             "over_budget" => return Err(Halt::OverBudget(text)),
             "rejected" if text.starts_with("SyntaxError") && self.lacks.iter().any(|lack| lack.is_syntax()) => {
@@ -82,7 +82,10 @@ impl External {
             "rejected" => format!("end\t{text}\t\n"),
             _ => return Err(Halt::Crashed(format!("a malformed reply\nunknown kind {kind:.40}"))),
         };
-        let trace = Trace::from_text(text).map_err(|error| Halt::Crashed(format!("a malformed reply\n{error}")))?;
+        let mut trace = Trace::from_text(text).map_err(|error| Halt::Crashed(format!("a malformed reply\n{error}")))?;
+        if kind == "masked_trace" {
+            trace.note_mask();
+        }
         if trace.has_end() {
             Ok(trace)
         } else {

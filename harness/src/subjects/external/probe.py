@@ -316,6 +316,7 @@ class Recording:
         self.records: list[str] = []
         self.kept: list[tuple[str, FrameType]] = []
         self.events = 0
+        self.kind = "trace"
         self.step_globals: Optional[dict[str, Any]] = None
         self.tracer = self.trace
 
@@ -323,6 +324,7 @@ class Recording:
         if not is_case_frame(frame) or event[:2] == "c_":
             return None
         if event == "exception" and depends_on_specialisation(frame, arg):
+            self.kind = "masked_trace"
             return self.tracer
         argument = show(arg[1]) if event == "exception" else show(arg) if event == "return" else ""
         self.records.append(f"{event}\t{argument}\t{show_frame(frame)}")
@@ -507,7 +509,7 @@ class Probe:
         if recording.events > MAX_EVENTS:
             self.reply("over_budget", "events")
         else:
-            self.reply("trace", recording.end(outcome, streams))
+            self.reply(recording.kind, recording.end(outcome, streams))
         recording.kept.clear()
         del outcome
         namespace.clear()
