@@ -162,3 +162,46 @@ fn generated_cases_catch_each_wrong_subject() {
         assert!(caught, "{aspect} was not caught; only {seen:?}");
     }
 }
+
+fn ignores_jumps(action: &mut Action) {
+    if let Action::Jump { .. } = action {
+        *action = Action::Inspect;
+    }
+}
+
+/// The titles when a jump from line `from` of `program` is reported as made, but is not.
+fn after_a_lost_jump(program: &str, from: u32, to: u32) -> Vec<(Aspect, String)> {
+    let claims_a_jump = |record: &str| record.replace("\tinspect\t", "\tjump\t");
+    let step = format!("{{ on = 'line', in = '<module>', line = {from}, do = 'jump', to = {to} }}");
+    let case = format!("{program}# /// framediff\n# steps = [{step}]\n# ///\n");
+    titles(comparer(Rules::lenient(), ignores_jumps, claims_a_jump), &case).split_off(1)
+}
+
+#[test]
+fn all_that_goes_wrong_after_one_kind_of_jump_is_one_cause() {
+    let plain = [(Aspect::Jump, "the run goes wrong after a jump".to_owned())];
+    for skipped in ["missing", "a = 1", "print(1)", "(lambda: 0)()"] {
+        assert_eq!(after_a_lost_jump(&format!("{skipped}\npass\n"), 1, 2), plain, "{skipped}");
+    }
+    let handler = after_a_lost_jump("try:\n    missing\nexcept NameError:\n    a = 1\npass\n", 4, 5);
+    assert_eq!(handler[0].1, "the run goes wrong after a jump out of an except or finally block");
+}
+
+#[test]
+fn a_step_that_counts_an_extra_event_adds_no_second_cause() {
+    let case = "a = 1\nb = 2\nc = 3\nd = 4\ne = 5\n# /// framediff\n\
+        # steps = [{ on = 'line', in = '<module>', hit = 4, do = 'write', key = 'a', value = 0 }]\n# ///\n";
+    let lines = "a = 1\nb = 2\nc = 3\n";
+    assert_eq!(titles(reporting(repeats_line_3), case), titles(reporting(repeats_line_3), lines));
+}
+
+#[test]
+fn what_a_program_prints_is_grouped_by_what_it_looks_at() {
+    let misprints = |record: &str| record.replace("stdout\t", "stdout\t?");
+    let title = |program| titles(reporting(misprints), program).remove(0).1;
+    assert_eq!(
+        title("import sys\nprint(sys._getframe().f_lineno)\n"),
+        "a program that uses f_lineno gives another result"
+    );
+    assert_eq!([title("print(True)\n"), title("print(None)\n")], ["stdout differs"; 2]);
+}

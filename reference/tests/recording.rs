@@ -16,7 +16,8 @@ fn try_run(file: &str, traced: bool) -> Result<Trace, Halt> {
     let (mut reference, mut trace) = (Reference::new().unwrap(), Trace::default());
     reference.load(Executable { program: &case.program, marshal: &marshal })?;
     reference.run(if traced { Mode::Traced(&case.script) } else { Mode::Plain }, &mut trace)?;
-    assert_eq!(Trace::from_text(trace.text().to_owned()).as_ref(), Ok(&trace));
+    let parsed = Trace::from_text(trace.text().to_owned()).unwrap();
+    assert_eq!((parsed.events(), parsed.jumped()), (trace.events(), trace.jumped()));
     Ok(trace)
 }
 

@@ -4,6 +4,7 @@ use framediff_protocol::{EventKind, Record, Step, Target};
 
 use super::disturbance::{self, jumps_tried, most_drastic, since_last_event};
 use super::outline::Outline;
+use super::values::exception_aspect;
 use super::{Aspect, Circumstance, Difference, Observable, Sequel};
 use crate::syntax::Construct;
 
@@ -54,6 +55,8 @@ impl<'a> Scene<'a> {
                 own_step.map(|step| Circumstance::Step(step.words.into()))
             }
             Some(_) if self.is_in_kept_frame() => Some(Circumstance::Place("in a kept frame".into())),
+            // Both sides find the name unbound, so they are still in the same state.
+            None if self.is_unbound_on_both_sides() => None,
             // A step may be why an object dies, but not why its end goes wrong.
             None if difference.aspect == Aspect::Lifecycle => None,
             _ if difference.sequel == Sequel::Stop => {
@@ -73,6 +76,12 @@ impl<'a> Scene<'a> {
             _ => None,
         };
         (difference.aspect, circumstance)
+    }
+
+    fn is_unbound_on_both_sides(&self) -> bool {
+        [self.expected(), self.found].iter().all(|record| {
+            matches!(record, Record::Event { kind: EventKind::Exception, argument, .. } if exception_aspect(&[argument]) == Aspect::Unbound)
+        })
     }
 
     /// What the program was doing with frames when the runs parted, if anything.

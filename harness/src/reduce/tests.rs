@@ -133,3 +133,18 @@ fn every_candidate_from_a_generated_program_parses() {
         assert!(text(&result).len() < text(&case).len());
     }
 }
+
+#[test]
+fn text_given_to_exec_becomes_the_program_and_keeps_its_steps() {
+    let mut case = source("def f():\n    exec('a = 1\\nneedle\\nb = 2')\nf()\n");
+    case.script.steps.push(jump("<module>", 2, 3));
+    let smallest = reduced(&case, |case| text(case).contains("needle") && case.script.steps.len() == 1);
+    assert_eq!((&text(&smallest)[..], smallest.script.steps[0].trigger.line), ("needle\n", Some(1)));
+}
+
+#[test]
+fn a_statement_leaves_a_loop_that_cannot_lose_its_exit() {
+    let case = source("while True:\n    if done:\n        break\n    needle\n");
+    let ends = |text: &str| text.contains("while") == text.contains("break");
+    assert_eq!(text(&reduced(&case, |case| text(case).contains("needle") && ends(&text(case)))), "needle\n");
+}
