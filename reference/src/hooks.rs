@@ -6,6 +6,7 @@ use std::rc::Rc;
 use framediff_protocol::{CompileWarning, EventKind, Halt, Player, Reply, Stream};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::intern;
+use pyo3::panic::PanicException;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyFrame, PyString, PyTuple, PyType};
@@ -87,6 +88,8 @@ pub(crate) fn set_tracing(py: Python<'_>, on: bool) -> PyResult<()> {
 
 pub(crate) fn install(py: Python<'_>) -> PyResult<()> {
     set_tracing(py, false)?;
+    // pyo3 makes this type on the first error, and deadlocks if that error is a lack of stack.
+    py.get_type::<PanicException>();
     let sys = py.import("sys")?;
     for stream in [Stream::Stdout, Stream::Stderr] {
         sys.setattr(stream.name(), StreamObject(stream))?;

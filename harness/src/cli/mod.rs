@@ -70,7 +70,8 @@ enum Command {
 
 /// Runs the command in `arguments`, the first of which is the program's name, and gives its exit code.
 pub fn run(arguments: impl IntoIterator<Item = OsString>, launcher: Launcher) -> u8 {
-    let cli = match Cli::try_parse_from(arguments) {
+    let words = Vec::from_iter(arguments);
+    let cli = match Cli::try_parse_from(&words) {
         Ok(cli) => cli,
         Err(error) => {
             _ = error.print();
@@ -79,7 +80,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, launcher: Launcher) ->
     };
     let console = Console::new(cli.json);
     // A panic has printed its message by now, and must not look like a verdict on the subject.
-    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| dispatch(cli.command, &launcher, &console)));
+    let outcome =
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| dispatch(cli.command, &words, &launcher, &console)));
     outcome.unwrap_or_else(|_| Err(Error::Failure("framediff itself failed".into()))).unwrap_or_else(|error| {
         console.error(&error.to_string());
         if cli.json {
@@ -89,13 +91,13 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, launcher: Launcher) ->
     })
 }
 
-fn dispatch(command: Command, launcher: &Launcher, console: &Console) -> Result<u8> {
+fn dispatch(command: Command, words: &[OsString], launcher: &Launcher, console: &Console) -> Result<u8> {
     match command {
         Command::Check(arguments) => check::execute(&arguments, launcher, console),
         Command::Fuzz(arguments) => fuzz::execute(&arguments, launcher, console),
         Command::Scan(arguments) => scan::execute(&arguments, launcher, console),
         Command::Jumps(arguments) => jumps::execute(&arguments, launcher, console),
-        Command::Run(arguments) => run::execute(&arguments, console),
+        Command::Run(arguments) => run::execute(&arguments, &words[1..], launcher, console),
         Command::Reduce(arguments) => reduce::execute(&arguments, launcher, console),
         Command::Replay(arguments) => replay::execute(&arguments, launcher, console),
         Command::Generate(arguments) => generate::execute(&arguments, launcher, console),

@@ -1,16 +1,20 @@
 //! `framediff run`
 
+use std::env;
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::process::Command;
 
 use framediff_protocol::{Executable, Mode, Record, Trace, unescape};
 use serde_json::json;
 
-use crate::Result;
 use crate::compare::compile;
 use crate::corpus::{CaseFile, InputError};
 use crate::report::Console;
-use crate::subjects::{self, Side};
+use crate::subjects::{self, Side, child, exit};
+use crate::worker::Launcher;
+use crate::{Error, Result};
 
 /// Run one program on one subject
 #[derive(clap::Args)]
@@ -27,7 +31,32 @@ pub struct Arguments {
     trace: bool,
 }
 
-pub fn execute(arguments: &Arguments, console: &Console) -> Result<u8> {
+/// Set for the process that does the work.
+const IN_CHILD: &str = "FRAMEDIFF_RUNS_HERE";
+
+/// With no budget and no guard, the process may die. So `words`, the whole command, are run again in a child.
+pub fn execute(arguments: &Arguments, words: &[OsString], launcher: &Launcher, console: &Console) -> Result<u8> {
+    if env::var_os(IN_CHILD).is_some() {
+        _ = child::die_with_parent();
+        return run_here(arguments, console);
+    }
+    let mut command = Command::new(&launcher.program);
+    command.args(&launcher.arguments).args(words).env(IN_CHILD, "1").env("RUST_BACKTRACE", "0");
+    let status = command.status().map_err(|error| Error::Failure(format!("cannot start a process: {error}")))?;
+    Ok(status.code().map_or_else(
+        || {
+            let halt = exit::halt(Some(status), "").to_string().trim_end().to_owned();
+            console.error(&halt);
+            if console.is_json() {
+                console.result(&json!({ "format": 1, "error": halt }), "");
+            }
+            1
+        },
+        |code| code as u8,
+    ))
+}
+
+fn run_here(arguments: &Arguments, console: &Console) -> Result<u8> {
     let case = CaseFile::at(&arguments.file).load()?;
     let marshal =
         compile(&subjects::embedded()?, &case.program).map_err(|error| InputError::within(&arguments.file, error))?;
@@ -38,7 +67,7 @@ pub fn execute(arguments: &Arguments, console: &Console) -> Result<u8> {
     };
     let (mut subject, mut trace) = (arguments.subject.start()?, Trace::default());
     if let Some(lack) = subject.lacks().iter().find(|lack| lack.prevents(mode)) {
-        return Err(crate::Error::Usage(format!("{} lacks {lack}", subject.version())));
+        return Err(Error::Usage(format!("{} lacks {lack}", subject.version())));
     }
     let loaded = subject.load(Executable { program: &case.program, marshal: &marshal });
     let halt = loaded.and_then(|()| subject.run(mode, &mut trace)).err().map(|halt| halt.to_string());
@@ -63,7 +92,7 @@ fn show_untraced(trace: &Trace, console: &Console) {
     for record in trace.records() {
         match record {
             Record::End { exception, traceback } if is_failure(&record) => {
-                console.error(&format!("{exception} through {traceback}"))
+                console.error(&format!("{exception} through {}", abridged(traceback)))
             }
             // A subject in another process hands its output over at the end.
             Record::Output { stream, text } => _ = stream.print(&unescape(text)),
@@ -71,4 +100,14 @@ fn show_untraced(trace: &Trace, console: &Console) {
             _ => {}
         }
     }
+}
+
+/// A traceback with each run of one place written once.
+fn abridged(traceback: &str) -> String {
+    let places: Vec<_> = traceback.split(' ').collect();
+    let runs = places.chunk_by(|left, right| left == right).map(|run| match run.len() {
+        1 => run[0].to_owned(),
+        count => format!("{} ({count} times)", run[0]),
+    });
+    runs.collect::<Vec<_>>().join(" ")
 }

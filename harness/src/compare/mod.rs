@@ -39,7 +39,10 @@ pub fn compile(compiler: &dyn Compiler, program: &Program) -> Result<Vec<u8>, Ca
                 CompileRequest { source: SourceText::Bytes(source), filename: CASE_FILENAME, mode: "exec", flags: 0 };
             compiler.compile(&request).marshal.map_err(|error| {
                 let line = error.location.as_ref().and_then(|location| usize::try_from(location.lineno?).ok());
-                CaseError::at(line.unwrap_or(1).max(1), error.to_string())
+                let is_too_large = error.type_name == "MemoryError" && error.message.is_empty();
+                let cause =
+                    if is_too_large { "CPython runs out of memory compiling this".into() } else { error.to_string() };
+                CaseError::at(line.unwrap_or(1).max(1), cause)
             })
         }
         Program::Code(text) => {
@@ -116,8 +119,9 @@ impl Comparer {
         let heed_hazards = self.sides.has_known_hazards() || marks.expect.is_some();
         let outcome = self.compare(program, self.mode(script), heed_hazards);
         let outcome = self.with_plain_run(program, outcome, heed_hazards);
+        let has_crashed = outcome.divergences.iter().all(|divergence| divergence.aspect == Aspect::Crash);
         if outcome.verdict == Verdict::Diverged
-            && self.sees_the_probe(Executable { program, marshal: &marshal }, script)
+            && self.sees_the_probe(Executable { program, marshal: &marshal }, script, has_crashed)
         {
             let explanation = "CPython itself runs the case otherwise under framediff's probe".into();
             return Ok(Verdict::Hazard { rule: OBSERVER_RULE.into(), explanation }.into());
@@ -283,7 +287,8 @@ impl Comparer {
 
     /// Whether CPython itself runs the case otherwise under the probe than under the native recorder. A program can
     /// tell them apart, by looking at the frames below its module for one, and that is not the subject's fault.
-    fn sees_the_probe(&mut self, executable: Executable<'_>, script: &Script) -> bool {
+    /// Where the subject `has_crashed`, only a crash of CPython is an excuse.
+    fn sees_the_probe(&mut self, executable: Executable<'_>, script: &Script, has_crashed: bool) -> bool {
         if !self.setup.subject.is_external() || self.setup.reference.is_external() {
             return false;
         }
@@ -297,10 +302,9 @@ impl Comparer {
         witness.load(executable);
         modes.into_iter().any(|mode| {
             let ran = reference.run(mode).and_then(|()| witness.run(mode));
-            ran.is_err()
-                || !diff(executable.program, mode.steps(), &reference.trace, &witness.trace, &self.setup.rules)
-                    .divergences
-                    .is_empty()
+            let differences =
+                || diff(executable.program, mode.steps(), &reference.trace, &witness.trace, &self.setup.rules);
+            ran.is_err() || (!has_crashed && !differences().divergences.is_empty())
         })
     }
 }

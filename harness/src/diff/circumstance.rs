@@ -105,6 +105,10 @@ impl<'a> Scene<'a> {
         let (Record::Event { kind: EventKind::Line, frame, .. }, None) = (record, &difference.observable) else {
             return None;
         };
+        // The lines of text that is executed are not the program's, but reducing makes that text the program.
+        if format!("{} {}", frame.function, frame.callers).matches("<module>").count() > 1 {
+            return Some(Circumstance::Topic("exec or eval".into()));
+        }
         let previous = previous.map(|index| &self.so_far[index]);
         let repeats = previous.and_then(Record::frame).is_some_and(|earlier| earlier.line == frame.line);
         let is_comprehension = |(construct, _): &(Construct, _)| *construct == Construct::Comprehension;
@@ -113,6 +117,7 @@ impl<'a> Scene<'a> {
             _ if frame.function == "<genexpr>" || self.outline.around(frame.line?).any(is_comprehension) => {
                 "in a comprehension".into()
             }
+            _ if self.outline.keyword(frame.line?) == Some("with") => "at `with`".into(),
             Some(Record::Event { kind: EventKind::Exception, .. }) => "after an exception".into(),
             _ if repeats => "when a line repeats".into(),
             _ => format!("at `{}`", self.outline.keyword(frame.line?)?),

@@ -10,7 +10,7 @@ use crate::{Place, Ran};
 
 /// The summary without what depends on the clock.
 fn counts(mut summary: Value) -> Value {
-    summary.as_object_mut().unwrap().retain(|key, _| !key.ends_with("_seconds"));
+    summary.as_object_mut().unwrap().retain(|key, _| !key.ends_with("_seconds") && key != "timeline");
     summary
 }
 

@@ -22,7 +22,7 @@ fn known_findings_pass_and_new_ones_fail() {
     place.run(&gate).exits(0).says("1 finding, 1 in the baseline");
     let place = place.with("cases/f_back.py", include_str!("../../../corpus/reports/finished_generator_f_back.py"));
     place.run(&format!("{gate} --out out")).exits(1);
-    assert!(place.read("out/summary.md").contains("| **new** |"));
+    assert!(place.read("out/summary.md").contains("| **failing** |"));
     assert!(place.read("out/junit.xml").contains("<failure"));
 }
 

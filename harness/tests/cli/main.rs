@@ -1,5 +1,6 @@
 //! The real binary, as a user runs it.
 
+mod bad_input;
 mod check;
 mod external;
 mod fuzz;

@@ -1,0 +1,50 @@
+//! Programs that would run for ever, fill the memory or end the process. Each costs only its own case.
+
+use framediff_reference::EXECUTABLE;
+use serde_json::json;
+
+use crate::Place;
+
+fn with_programs(programs: &[&str]) -> Place {
+    let place = Place::new().with("z_last.py", "print('still compared')\n");
+    programs.iter().enumerate().fold(place, |place, (number, program)| place.with(&format!("{number}.py"), program))
+}
+
+#[test]
+fn endless_work_and_endless_growth_end_over_budget() {
+    let programs = [
+        "import sys\nsys.settrace(None)\nwhile True: pass\n",
+        "x = 9\nx ** x ** x\n",
+        "s = 'a'\nwhile True: s += s\n",
+        "[0] * 10 ** 10\n",
+        "while True: print('x' * 100_000)\n",
+        "f'{1:1000000000}'\n",
+    ];
+    let summary = with_programs(&programs).run("check . --json").exits(1).json();
+    assert_eq!(["over_budget", "agreed", "worker_deaths"].map(|key| &summary[key]), [&json!(6), &json!(1), &json!(0)]);
+}
+
+#[test]
+fn cycles_recursion_and_exit_are_compared_like_anything_else() {
+    let programs = ["a = []\na.append(a)\nprint(a)\n", "def f(): f()\nf()\n", "import sys\nsys.exit(3)\n"];
+    assert_eq!(with_programs(&programs).run("check . --json").exits(0).json()["agreed"], 4);
+}
+
+#[test]
+fn what_ends_or_blocks_the_reference_is_no_finding() {
+    let programs = [
+        "import os\nos._exit(0)\n",
+        "import sys\nprint(repr(sys.stdin.read()))\n",
+        "import sys\nsys.setrecursionlimit(10**8)\nclass A:\n    def __getattr__(self, name): return self.a\nA().a\n",
+    ];
+    let summary = with_programs(&programs).run(&format!("check . --subject '{EXECUTABLE}' --json")).exits(1).json();
+    assert_eq!(["hazard", "agreed", "findings"].map(|key| &summary[key]), [&json!(2), &json!(2), &json!([])]);
+    assert_eq!(summary["hazard_by_rule"].get("reference hang"), None);
+}
+
+#[test]
+fn run_tells_of_a_program_that_kills_its_process() {
+    let place = Place::new().with("abort.py", "import os\nos.abort()\n").with("deep.py", "def f(): f()\nf()\n");
+    place.run("run abort.py --subject embedded").exits(1).says("crashed: SIGABRT");
+    place.run("run deep.py").exits(1).says("<module>:2 f:1 (999 times)");
+}
