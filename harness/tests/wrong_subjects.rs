@@ -181,9 +181,9 @@ fn after_a_lost_jump(program: &str, from: u32, to: u32) -> Vec<(Aspect, String)>
 fn all_that_goes_wrong_after_one_kind_of_jump_is_one_cause() {
     let plain = [(Aspect::Jump, "the run goes wrong after a jump".to_owned())];
     for skipped in ["missing", "a = 1", "print(1)", "(lambda: 0)()"] {
-        assert_eq!(after_a_lost_jump(&format!("{skipped}\npass\n"), 1, 2), plain, "{skipped}");
+        assert_eq!(after_a_lost_jump(&format!("{skipped}\npass\npass\n"), 1, 3), plain, "{skipped}");
     }
-    let handler = after_a_lost_jump("try:\n    missing\nexcept NameError:\n    a = 1\npass\n", 4, 5);
+    let handler = after_a_lost_jump("try:\n    missing\nexcept NameError:\n    a = 1\npass\npass\n", 4, 6);
     assert_eq!(handler[0].1, "the run goes wrong after a jump out of an except or finally block");
 }
 
