@@ -9,6 +9,8 @@ use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
+use crate::subjects;
+
 static CORPUS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../corpus");
 
 /// A larger file is refused unread.
@@ -62,7 +64,20 @@ impl CaseFile {
     pub fn load(&self) -> Result<Case, InputError> {
         let parsed = match self.built_in {
             Some(bytes) => Case::parse(bytes),
-            None => Case::parse(&read(&self.path)?),
+            None if self.path.extension().is_some_and(|extension| extension == "pyc") => {
+                return Err(InputError::new(
+                    &self.path,
+                    "a case is source text; only `scan` and `jumps` read .pyc files",
+                ));
+            }
+            None => {
+                let file = read(&self.path)?;
+                // A block that is not UTF-8 is in the encoding that the file declares.
+                Case::parse(&file).or_else(|error| {
+                    let text = subjects::embedded().ok().and_then(|cpython| cpython.decode(&file)).ok_or(error)?;
+                    Case::parse_decoded(&file, text.as_bytes())
+                })
+            }
         };
         parsed.map_err(|error| InputError::within(&self.path, error))
     }

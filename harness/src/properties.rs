@@ -2,10 +2,13 @@
 
 use std::cell::RefCell;
 
+use framediff_protocol::{Case, Program, Trace};
+
 use crate::campaign::Tally;
 use crate::compare::{Comparer, Judged, Setup, Verdict, compile};
+use crate::diff::{Rules, diff};
 use crate::generate::Focus;
-use crate::subjects;
+use crate::{listing, subjects};
 
 /// How often a fuzzer's log says what its inputs came to.
 const INPUTS_PER_REMARK: u64 = 1000;
@@ -38,6 +41,26 @@ pub fn engine_agrees(focus: Focus, data: &[u8]) {
             }
         }
     });
+}
+
+/// No text makes the readers of case files, listings and traces panic, and a case file that is read can be written.
+///
+/// # Panics
+/// If not.
+pub fn text_is_read_safely(data: &[u8]) {
+    if let Ok(case) = Case::parse(data) {
+        let again = Case::parse(&case.to_bytes()).expect("a case that was written can be read");
+        assert_eq!((again.script, again.marks), (case.script, case.marks));
+    }
+    let text = String::from_utf8_lossy(data);
+    _ = listing::to_marshal(&text);
+    // A subject may reply with any records at all, so these are two replies with an empty line between them.
+    let (left, right) = text.split_once("\n\n").unwrap_or((&text, ""));
+    if let (Ok(left), Ok(right)) = (Trace::from_text(left.into()), Trace::from_text(right.into())) {
+        for rules in [Rules::strict(), Rules::lenient()] {
+            diff(&Program::Source(Vec::new()), &[], &left, &right, &rules);
+        }
+    }
 }
 
 /// A fuzzer counts an input that was skipped like any other, so this tells how many were compared.

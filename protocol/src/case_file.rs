@@ -57,14 +57,19 @@ struct Block {
 impl Case {
     /// Reads a case file. A file with no block is a case with an empty script.
     pub fn parse(file: &[u8]) -> Result<Case, CaseError> {
-        // As in Python, a line ends at LF, at CRLF, or at a CR alone.
-        let lines: Vec<&[u8]> =
-            file.chunk_by(|&byte, &next| byte != b'\n' && (byte != b'\r' || next == b'\n')).collect();
-        let Some(opening) = lines.iter().rposition(|line| line.trim_ascii_end() == OPENING.as_bytes()) else {
+        Case::parse_decoded(file, file)
+    }
+
+    /// Reads a case file in any encoding. The program is kept as it is saved, and the block is read from `utf8`,
+    /// which is the same file in UTF-8.
+    pub fn parse_decoded(file: &[u8], utf8: &[u8]) -> Result<Case, CaseError> {
+        let (lines, decoded) = (lines(file), lines(utf8));
+        let Some(opening) = lines.iter().rposition(|line| is_opening(line)) else {
             return Ok(Case::new(Program::Source(file.to_vec()), Script::default()));
         };
         let opening_line = opening + 1;
-        let block = parse_block(&uncomment(&lines[opening_line..], opening_line)?, opening_line)?;
+        let toml = uncomment(decoded.get(opening_line..).unwrap_or_default(), opening_line)?;
+        let block = parse_block(&toml, opening_line)?;
         let body = lines[..opening].concat();
         let program = match block.program {
             None | Some(ProgramKind::Source) => Program::Source(body),
@@ -80,7 +85,9 @@ impl Case {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut file = self.program.as_bytes().to_vec();
         let is_code = matches!(self.program, Program::Code(_));
-        if !is_code && self.script.steps.is_empty() && self.marks == Marks::default() {
+        let needs_block = is_code || !self.script.steps.is_empty() || self.marks != Marks::default();
+        // The last opening line of a file is taken for its block's.
+        if !needs_block && !lines(&file).into_iter().any(is_opening) {
             return file;
         }
         if file.last().is_some_and(|byte| !b"\r\n".contains(byte)) {
@@ -107,9 +114,20 @@ impl fmt::Display for Step {
     }
 }
 
+/// As in Python, a line ends at LF, at CRLF, or at a CR alone.
+fn lines(file: &[u8]) -> Vec<&[u8]> {
+    file.chunk_by(|&byte, &next| byte != b'\n' && (byte != b'\r' || next == b'\n')).collect()
+}
+
+/// Spacing does not count, since a block that went unnoticed would let its case pass with no script.
+fn is_opening(line: &[u8]) -> bool {
+    let visible = |text| <[u8]>::iter(text).filter(|byte| !byte.is_ascii_whitespace());
+    !matches!(line.first(), Some(b' ' | b'\t')) && visible(line).eq(visible(OPENING.as_bytes()))
+}
+
 /// The TOML in the lines after a block's opening.
 fn uncomment(lines: &[&[u8]], opening_line: usize) -> Result<String, CaseError> {
-    let mut numbered = lines.iter().map(|line| line.trim_ascii_end()).zip(opening_line + 1..);
+    let mut numbered = lines.iter().map(|line| line.trim_ascii()).zip(opening_line + 1..);
     let mut toml = String::new();
     loop {
         let unclosed = || CaseError::at(opening_line, format!("the script block has no closing `{CLOSING}` line"));

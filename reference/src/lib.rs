@@ -39,6 +39,13 @@ impl Reference {
         Ok(Reference { interpreter: Interpreter::get()?, marshal: Vec::new() })
     }
 
+    /// The text of a source file, in whichever encoding it declares.
+    pub fn decode(&self, source: &[u8]) -> Option<String> {
+        self.with_python(|py| {
+            py.import("importlib.util").ok()?.call_method1("decode_source", (source,)).ok()?.extract().ok()
+        })
+    }
+
     /// Runs `work` with the interpreter to itself. For other checks against CPython, which must leave it as it was.
     pub fn with_python<R>(&self, work: impl FnOnce(Python<'_>) -> R) -> R {
         self.interpreter.enter(work)

@@ -3,10 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use framediff_protocol::{Case, Expectation};
 use serde_json::json;
 
-use crate::compare::{Setup, Verdict};
+use crate::compare::Setup;
 use crate::generate::{Focus, entropy};
 use crate::report::Console;
 use crate::worker::{Launcher, Supervisor};
@@ -46,7 +45,7 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
         if written == *count {
             break;
         }
-        let Some(case) = choose(&mut supervisor, &bytes, index)? else { continue };
+        let Some(case) = supervisor.sample(&bytes, index)? else { continue };
         let path = out.join(format!("seed{seed}_{index:06}.py"));
         fs::write(&path, case.to_bytes()).map_err(Error::writing(&path))?;
         written += 1;
@@ -59,18 +58,4 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
         &format!("wrote {count} cases to {out}"),
     );
     Ok(0)
-}
-
-/// One of the cases that `bytes` describe, unless merely running its file could crash CPython.
-fn choose(supervisor: &mut Supervisor, bytes: &[u8], index: u64) -> Result<Option<Case>> {
-    let mut cases = supervisor.cases(bytes)?;
-    let mut is_hazard = |case: &Case| -> Result<bool> {
-        Ok(supervisor.check(case)?.is_ok_and(|outcome| matches!(outcome.verdict, Verdict::Hazard { .. })))
-    };
-    if is_hazard(&cases[0])? {
-        return Ok(None);
-    }
-    let mut case = cases.swap_remove(index as usize % cases.len());
-    case.marks.expect = is_hazard(&case)?.then_some(Expectation::Hazard);
-    Ok(Some(case))
 }

@@ -8,8 +8,8 @@ mod setup;
 mod sides;
 
 use framediff_protocol::{
-    CASE_FILENAME, Case, CaseError, CompileRequest, Compiler, EventKind, Executable, Halt, Lack, Mode, Program, Script,
-    SourceText, Subject, Trace,
+    CASE_FILENAME, Case, CaseError, CompileRequest, Compiler, EventKind, Executable, Expectation, Halt, Lack, Mode,
+    Program, Script, SourceText, Subject, Trace,
 };
 use framediff_reference::Reference;
 use xxhash_rust::xxh3::xxh3_64;
@@ -175,6 +175,17 @@ impl Comparer {
             Vec::new()
         });
         scripts.into_iter().map(|script| Case::new(program.clone(), script)).collect()
+    }
+
+    /// One of those cases, marked if its script is a hazard. There is none if the program alone is one.
+    pub fn sample(&mut self, entropy: &[u8], number: u64) -> Option<Case> {
+        let mut cases = self.cases(entropy);
+        let mut case = cases.swap_remove(number as usize % cases.len());
+        let unscripted = Script::default();
+        let mut is_hazard = |mode| matches!(self.compare(&case.program, mode, true).verdict, Verdict::Hazard { .. });
+        let is_safe = !is_hazard(Mode::Plain) && !is_hazard(Mode::Traced(&unscripted));
+        case.marks.expect = is_hazard(Mode::Traced(&case.script)).then_some(Expectation::Hazard);
+        is_safe.then_some(case)
     }
 
     /// Runs a case on the reference with no guard. The process must not be used again, whether it survives or not.

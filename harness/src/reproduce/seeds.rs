@@ -1,6 +1,6 @@
 //! Programs for the exported suite that go through whole tables of behaviours, which random ones are slow to fill.
 
-use framediff_protocol::{Case, Program, Script};
+use framediff_protocol::{Action, Case, EventKind, Program, Script, Step, Target, Trigger};
 
 const GENERATOR: &str = "\
 def outer(free):
@@ -37,7 +37,18 @@ list(delegate())
 
 pub(super) fn cases() -> impl Iterator<Item = Case> {
     let sources = proxy_operations().into_iter().chain(hook_actions());
-    sources.map(|source| Case::new(Program::Source(source.into()), Script::default()))
+    sources.map(|source| Case::new(Program::Source(source.into()), Script::default())).chain(rare_refusals())
+}
+
+/// Jumps from and to a stack that is too deep to analyse, and to a handler that nothing can reach.
+fn rare_refusals() -> [Case; 3] {
+    let deep = format!("a = 0\n[{}\n    a]\n", "a, ".repeat(24));
+    let jumps = [(&deep[..], 3, 1), (&deep[..], 1, 3), ("try:\n    pass\nexcept KeyError:\n    pass\n", 2, 4)];
+    jumps.map(|(source, from, to)| {
+        let trigger = Trigger::first(EventKind::Line, "<module>", from);
+        let steps = vec![Step { trigger, target: Target::Current, action: Action::Jump { to } }];
+        Case::new(Program::Source(source.into()), Script { steps })
+    })
 }
 
 /// Every operation of `f_locals`, on every kind of name, in every state of a frame.

@@ -29,6 +29,8 @@ pub enum Job {
     Fuzz(Vec<u8>, Vec<Circumstance>),
     /// List the cases that these bytes describe. Answered by [`Answer::Cases`].
     Generate(Vec<u8>),
+    /// Give the one of those cases with this number, if its file is safe to run. Answered by [`Answer::Cases`].
+    Sample(Vec<u8>, u64),
     /// Give only the first of those cases, which takes no run. Answered by [`Answer::Cases`].
     Draft(Vec<u8>),
     /// Compare what the two sides make of a file's code, telling of each stage. Answered by [`Answer::Scanned`].

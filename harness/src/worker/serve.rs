@@ -89,6 +89,7 @@ fn work(comparer: &mut Comparer, job: Job, line: &Rc<Line>) -> Answer {
         Job::Observe(case, evidence) => Answer::Observed(observe(comparer, &case, evidence.as_ref())),
         Job::Touches => Answer::Fuzzed(Vec::new(), comparer.take_touches()),
         Job::Draft(entropy) => Answer::Cases(vec![Case::new(comparer.draft(&entropy).program(), Script::default())]),
+        Job::Sample(entropy, number) => Answer::Cases(Vec::from_iter(comparer.sample(&entropy, number))),
         Job::Generate(entropy) => Answer::Cases(comparer.cases(&entropy)),
     }
 }

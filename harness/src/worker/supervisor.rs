@@ -107,8 +107,17 @@ impl Supervisor {
         }
     }
 
+    /// One of the cases that `entropy` describes, unless merely running its file could crash CPython.
+    pub fn sample(&mut self, entropy: &[u8], number: u64) -> Result<Option<Case>> {
+        match self.request(&Job::Sample(entropy.to_vec(), number))? {
+            Ok(Answer::Cases(mut cases)) => Ok(cases.pop()),
+            Ok(other) => Err(unexpected(&other)),
+            Err(_) => Ok(None),
+        }
+    }
+
     /// The cases that `entropy` describes. A program that kills its worker gets no scripts.
-    pub fn cases(&mut self, entropy: &[u8]) -> Result<Vec<Case>> {
+    fn cases(&mut self, entropy: &[u8]) -> Result<Vec<Case>> {
         for job in [Job::Generate, Job::Draft] {
             match self.request(&job(entropy.to_vec()))? {
                 Ok(Answer::Cases(cases)) => return Ok(cases),

@@ -48,3 +48,17 @@ fn run_tells_of_a_program_that_kills_its_process() {
     place.run("run abort.py --subject embedded").exits(1).says("crashed: SIGABRT");
     place.run("run deep.py").exits(1).says("<module>:2 f:1 (999 times)");
 }
+
+#[test]
+fn a_script_is_found_however_its_file_was_saved() {
+    let case = "# coding: latin-1\ndef caf\u{e9}(a):\n    print(a)\ncaf\u{e9}(1)\n\u{c}#/// framediff\n\
+        # steps = [{ on = 'line', in = 'caf\u{e9}', do = 'write', key = 'a', value = 5 }]\n# ///";
+    let place = Place::new().with("case.py", Vec::from_iter(case.chars().map(|character| character as u8)));
+    assert!(place.run("run --trace case.py").exits(0).stdout.contains("stdout 5"));
+    assert_eq!(place.run("check case.py --json").exits(0).json()["agreed"], 1);
+}
+
+#[test]
+fn a_compiled_file_is_no_case() {
+    Place::new().with("a.pyc", "\0").run("check a.pyc").exits(2).says("only `scan` and `jumps`");
+}
