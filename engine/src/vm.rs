@@ -4,17 +4,19 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use crate::environment::Environment;
-use crate::frame::Frame;
-use crate::interpreter::Code;
+use crate::frame::{Frame, Frames};
+use crate::interpreter::{Code, Origin};
 use crate::modules::Modules;
 use crate::trace::Tracing;
 use crate::types::Builtins;
-use crate::value::{Dict, Value, heap, name};
+use crate::value::{Dict, Hint, Value, heap, name};
 use crate::{Error, Halt, PyResult};
 
 /// Deeper than this, CPython's answer depends on the size of its C stack.
 const MAX_NATIVE_DEPTH: u32 = 4000;
-const STACK_RED_ZONE: usize = 256 * 1024;
+/// Asking how much stack is left costs as much as a small call. The red zone has room for this many levels.
+const LEVELS_PER_STACK_CHECK: u32 = 8;
+const STACK_RED_ZONE: usize = 1024 * 1024;
 const STACK_SEGMENT: usize = 4 * 1024 * 1024;
 const DEFAULT_RECURSION_LIMIT: usize = 1000;
 
@@ -40,16 +42,17 @@ thread_local! {
 /// One run of the engine: what a fresh CPython process is to the reference. Making one is cheap.
 ///
 /// Dropping it frees all that the run made, cycles too, and runs no finaliser. Lists, dicts and other
-/// mutable values that are kept past that point are empty.
-#[expect(clippy::vec_box, reason = "frames move between these lists and their generators, so each is a pointer")]
+/// mutable values that are kept past that point may be empty.
+#[expect(clippy::vec_box, reason = "frames move between this list and the thread, so each is a pointer")]
 pub struct Vm {
     pub(crate) builtins: &'static Builtins,
-    /// The running frames, innermost last.
-    pub(crate) frames: Vec<Box<Frame>>,
+    pub(crate) frames: Frames,
+    /// What an instruction has left for the loop to unwind.
+    pub(crate) thrown: Option<(Error, Origin)>,
+    /// What a frame has returned or yielded to Rust, on its way out of the loop.
+    pub(crate) handed_back: Value,
     /// Finished frames, emptied for the next calls.
     pub(crate) spare_frames: Vec<Box<Frame>>,
-    /// The exception being handled, or `None`: one for the thread, then one per running generator.
-    pub(crate) handled: Vec<Value>,
     pub(crate) tracing: Tracing,
     pub(crate) modules: Modules,
     pub(crate) environment: Rc<dyn Environment>,
@@ -62,6 +65,8 @@ pub struct Vm {
     /// Whether any class defines `__getattribute__`, `__getattr__`, `__setattr__` or `__delattr__`.
     /// Most runs have none to look for.
     pub(crate) has_access_hooks: bool,
+    /// For the two globals that each new function looks up.
+    pub(crate) function_hints: [Hint; 2],
     pub(crate) touches: Option<crate::Touches>,
     value_size_limit: usize,
     native_depth: u32,
@@ -80,9 +85,10 @@ impl Vm {
         RUNS_STARTED.set(RUNS_STARTED.get() + 1);
         Self {
             builtins,
-            frames: Vec::with_capacity(8),
+            frames: Frames::new(),
+            thrown: None,
+            handed_back: Value::Null,
             spare_frames: Vec::new(),
-            handled: vec![Value::None],
             tracing: Tracing::default(),
             modules: Modules::new(builtins),
             environment,
@@ -91,6 +97,7 @@ impl Vm {
             run_number: RUNS_STARTED.get(),
             repr_stack: Vec::new(),
             has_access_hooks: false,
+            function_hints: Default::default(),
             touches: None,
             value_size_limit: limits.value_size,
             native_depth: 0,
@@ -112,6 +119,7 @@ impl Vm {
     }
 
     /// Ends the run. The error unwinds every frame without running a handler.
+    #[cold]
     pub fn halt(&mut self, reason: Halt) -> Error {
         self.halt_reason.get_or_insert(reason);
         Error::Halted
@@ -125,7 +133,7 @@ impl Vm {
     /// Charges fuel for work whose cost varies.
     #[inline]
     pub(crate) fn spend(&mut self, units: usize) -> PyResult<()> {
-        self.fuel = self.fuel.saturating_sub_unsigned(units as u64);
+        self.fuel = self.fuel.saturating_sub_unsigned(units as u64).max(-1);
         if self.fuel < 0 { Err(self.halt(Halt::OverBudget("instructions"))) } else { Ok(()) }
     }
 
@@ -144,16 +152,25 @@ impl Vm {
             return Err(self.halt(Halt::Unsupported("recursion that only the size of the C stack bounds".into())));
         }
         self.native_depth += 1;
-        let result = stacker::maybe_grow(STACK_RED_ZONE, STACK_SEGMENT, || work(self));
+        let is_low = self.native_depth % LEVELS_PER_STACK_CHECK == 1 && is_stack_low();
+        let result = if is_low { stacker::grow(STACK_SEGMENT, || work(self)) } else { work(self) };
         self.native_depth -= 1;
         result
     }
 }
 
+#[inline(never)]
+fn is_stack_low() -> bool {
+    stacker::remaining_stack().is_none_or(|left| left < STACK_RED_ZONE)
+}
+
 impl Drop for Vm {
     fn drop(&mut self) {
-        self.frames.clear();
-        self.handled.clear();
+        while !self.frames.is_empty() {
+            self.frames.pop();
+        }
+        self.frames.innermost.handled = Value::Null;
+        self.spare_frames.drain(..).for_each(Frame::set_aside);
         self.tracing = Tracing::default();
         self.modules = Modules::default();
         heap::empty_all();

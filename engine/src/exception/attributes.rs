@@ -12,7 +12,7 @@ pub(super) fn register(builtins: &Builtins) {
         let builder = builtins.define(builtin);
         // Many of CPython's exception types repeat these two; the others inherit them.
         if builder.has("__new__") {
-            builder.constructor(|_, args| Ok(Instance::new(args.class(), [Value::tuple(&args[1..])]).into()));
+            builder.constructor(|_, args| Ok(Instance::new(args.class(), [Value::tuple_of(&args[1..])]).into()));
         }
         if builder.has("__init__") {
             builder.slot("__init__", Arity::Any, init);
@@ -50,7 +50,7 @@ pub(super) fn init(vm: &mut Vm, args: Args<'_>) -> PyResult {
     if !args.keywords.is_empty() {
         return raise!(vm, TypeError, "{}() takes no keyword arguments", vm.type_name(&args[0]));
     }
-    args[0].record().set_field(ARGS, Value::tuple(&args[1..]));
+    args[0].record().set_field(ARGS, Value::tuple_of(&args[1..]));
     Ok(Value::None)
 }
 

@@ -78,7 +78,7 @@ fn construct(vm: &mut Vm, class: &Rc<Class>, args: &[Value]) -> PyResult {
         }
         _ => class,
     };
-    let group = Instance::new(class, [Value::tuple(args)]);
+    let group = Instance::new(class, [Value::tuple_of(args)]);
     group.set_field(MESSAGE, message.clone());
     group.set_field(MEMBERS, Value::tuple(members));
     Ok(group.into())

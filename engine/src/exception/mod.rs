@@ -52,17 +52,17 @@ impl Instance {
         self.field(TRACEBACK).or_none()
     }
 
-    pub(crate) fn set_traceback(&self, traceback: Value) {
+    pub(crate) fn set_traceback(self: &Rc<Self>, traceback: Value) {
         self.set_field(TRACEBACK, traceback);
     }
 
     /// Sets `__cause__`, which hides `__context__`.
-    pub(crate) fn set_cause(&self, cause: Value) {
+    pub(crate) fn set_cause(self: &Rc<Self>, cause: Value) {
         self.set_field(CAUSE, cause);
         self.set_field(SUPPRESS_CONTEXT, true.into());
     }
 
-    pub(crate) fn set_cause_and_context(&self, cause: Value) {
+    pub(crate) fn set_cause_and_context(self: &Rc<Self>, cause: Value) {
         self.set_field(CONTEXT, cause.clone());
         self.set_cause(cause);
     }
@@ -96,7 +96,7 @@ impl Error {
 impl Vm {
     /// A builtin exception with these `args`, not yet raised.
     pub(crate) fn new_exception(&self, builtin: Type, args: &[Value]) -> Rc<Instance> {
-        let exception = Instance::new(self.class(builtin), [Value::tuple(args)]);
+        let exception = Instance::new(self.class(builtin), [Value::tuple_of(args)]);
         if builtin == Type::StopIteration {
             exception.set_field(DETAIL, args.first().cloned().into());
         }
@@ -162,12 +162,12 @@ impl Vm {
 
     /// `sys.exception()`.
     pub(crate) fn handled_exception(&self) -> Option<Rc<Instance>> {
-        self.handled.iter().rev().find_map(Value::as_instance).cloned()
+        self.frames.handled().find_map(Value::as_instance).cloned()
     }
 
     /// Gives the exception that the thread, or the running generator, was handling.
     pub(crate) fn replace_handled(&mut self, exception: Value) -> Value {
-        replace(self.handled.last_mut().expect("the thread has an entry"), exception).or_none()
+        replace(self.frames.handled_mut(), exception).or_none()
     }
 
     /// What `raise` makes of its operand.

@@ -30,7 +30,7 @@ pub(super) fn register(builtins: &Builtins) {
     let initializers: [(Type, crate::value::NativeFn); 7] = [
         (Type::StopIteration, |vm, args| init_with(vm, args, [args.get(1).cloned()])),
         (Type::SystemExit, |vm, args| {
-            init_with(vm, args, [Some(Value::tuple(&args[1..])).filter(|_| args.len() > 2).or(args.get(1).cloned())])
+            init_with(vm, args, [Some(Value::tuple_of(&args[1..])).filter(|_| args.len() > 2).or(args.get(1).cloned())])
         }),
         (Type::NameError, |vm, args| init_by_keyword(vm, args, "NameError", ["*name"])),
         (Type::AttributeError, |vm, args| init_by_keyword(vm, args, "AttributeError", ["*name", "*obj"])),
@@ -104,7 +104,7 @@ fn os_error_type(errno: i64) -> Type {
 fn construct_os_error(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let builtin = match &args[1..] {
         &[Value::Int(errno), _, ..] if args.class().is(Type::OSError) => os_error_type(errno),
-        _ => return Ok(Instance::new(args.class(), [Value::tuple(&args[1..])]).into()),
+        _ => return Ok(Instance::new(args.class(), [Value::tuple_of(&args[1..])]).into()),
     };
     Ok(vm.new_exception(builtin, &args[1..]).into())
 }
@@ -120,7 +120,7 @@ fn init_os_error(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let second_filename = filename.and(args.get(5)).filter(|filename| !filename.is_none());
     init_with(vm, args, [args.get(1), args.get(2), filename, second_filename].map(Option::<&Value>::cloned))?;
     if filename.is_some() {
-        args[0].record().set_field(ARGS, Value::tuple(&args[1..3]));
+        args[0].record().set_field(ARGS, Value::tuple_of(&args[1..3]));
     }
     Ok(Value::None)
 }

@@ -25,11 +25,6 @@ impl Vm {
 
     /// `PyEval_GetLocals`. In a function it refreshes one dict per frame, in which deleted names linger.
     pub fn cached_locals(&mut self) -> PyResult {
-        let Some(frame) = self.current_frame(0) else { return raise!(self, SystemError, "frame does not exist") };
-        let locals = self.frame_locals(&frame);
-        let Some(shown) = locals.proxied_frame() else { return Ok(locals) };
-        let cache = frame.locals_cache.borrow_mut().get_or_insert_with(Dict::new).clone();
-        self.copy_variables(&shown, &cache)?;
-        Ok(cache.into())
+        self.locals_as_dict(|frame| frame.locals_cache.borrow_mut().get_or_insert_with(Dict::new).clone())
     }
 }

@@ -23,16 +23,31 @@ impl Vm {
             JumpRefusal::NeverReturns => self.halt(Halt::Hazard(Hazard::DeepHandler)),
             refusal => self.error(Type::ValueError, refusal.to_string()),
         })?;
+        let is_nested = frame.is_jumping.replace(true);
+        let outcome = self.make_accepted_jump(frame, state, &jump, is_nested);
+        frame.is_jumping.set(is_nested);
+        outcome
+    }
+
+    /// The warning, and the finalisers of what is popped, may run code that jumps in turn.
+    fn make_accepted_jump(
+        &mut self,
+        frame: &FrameObject,
+        state: FrameState,
+        jump: &Jump,
+        is_nested: bool,
+    ) -> PyResult<()> {
         // A warning that raises cancels the jump, which is then harmless.
         self.warn_of_unbound_slots(frame)?;
         let hazard = match state {
+            _ if is_nested && !jump.popped.is_empty() => Some(Hazard::NestedJump),
             _ if self.is_frame_of_event(frame) => jump.hazard,
             FrameState::Running => Some(Hazard::CallerFrame),
             _ => Some(Hazard::InactiveFrame),
         };
         match hazard {
             Some(hazard) => Err(self.halt(Halt::Hazard(hazard))),
-            None => self.make_jump(frame, &jump),
+            None => self.make_jump(frame, jump),
         }
     }
 

@@ -70,7 +70,11 @@ impl Vm {
     pub fn for_each_variable(&self, frame: &FrameObject, mut visit: impl FnMut(&Value, &Value)) {
         self.with_frame(frame, |frame| {
             for (slot, name) in frame.code.slot_names.iter().enumerate() {
-                frame.read_variable(slot, |value| visit(&name.clone().into(), value));
+                frame.read_variable(slot, |value| {
+                    let name = Value::from(name.clone());
+                    visit(&name, value);
+                    heap::discard(name);
+                });
             }
         });
         if let Some(extras) = &*frame.extras.borrow() {
@@ -105,17 +109,23 @@ impl Vm {
         Ok(())
     }
 
-    /// `locals()`.
-    pub(crate) fn current_locals(&mut self) -> PyResult {
+    /// The running frame's `f_locals`, but with the dict that `target` gives, filled, in place of a proxy.
+    pub(super) fn locals_as_dict(&mut self, target: impl FnOnce(&FrameObject) -> Rc<Dict>) -> PyResult {
         let Some(frame) = self.current_frame(0) else { return raise!(self, SystemError, "frame does not exist") };
         let shown = match self.lasting_namespace(&frame) {
             Some(namespace) if let Some(shown) = namespace.proxied_frame() => shown,
             Some(namespace) => return Ok(namespace),
-            None => frame,
+            None => frame.clone(),
         };
-        let snapshot = Dict::new();
-        self.copy_variables(&shown, &snapshot)?;
-        Ok(snapshot.into())
+        let dict = target(&frame);
+        self.copy_variables(&shown, &dict)?;
+        Ok(dict.into())
+    }
+
+    /// `locals()`.
+    pub(crate) fn current_locals(&mut self) -> PyResult {
+        let slot_count = self.frames.last().map_or(0, |frame| frame.slots().len());
+        self.locals_as_dict(|_| Dict::with_capacity(slot_count))
     }
 
     /// The first slot that is named `key` and that `accepts`.

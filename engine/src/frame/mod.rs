@@ -7,10 +7,12 @@ mod locals;
 mod object;
 mod proxy;
 mod record;
+mod thread;
 
 pub(crate) use object::Home;
 pub use object::{FrameObject, FrameState};
 pub(crate) use record::{Exit, Frame};
+pub(crate) use thread::Frames;
 
 use crate::types::Builtins;
 

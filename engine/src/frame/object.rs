@@ -53,6 +53,8 @@ pub struct FrameObject {
     pub(super) overwritten: RefCell<Vec<Value>>,
     /// How many operations on `extras` are under way, running a key's `__hash__` or `__eq__`.
     pub(super) extras_in_use: Cell<u32>,
+    /// Whether an assignment to `f_lineno` is under way.
+    pub(super) is_jumping: Cell<bool>,
 }
 
 impl FrameObject {
@@ -67,6 +69,7 @@ impl FrameObject {
             locals_cache: RefCell::default(),
             overwritten: RefCell::default(),
             extras_in_use: Cell::new(0),
+            is_jumping: Cell::new(false),
         })
     }
 
@@ -83,16 +86,21 @@ impl FrameObject {
         heap::release(self.tracer.take());
         heap::release(self.extras.take().into());
         heap::release(self.locals_cache.take().into());
-        heap::release_backwards(&mut self.overwritten.take());
+        heap::release_all(self.overwritten.take());
     }
 }
 
 impl Container for FrameObject {
     fn empty(&self) {
         if let Home::Own(frame) = &mut *self.home.borrow_mut() {
+            // Unlike a frame that returns, one that a frame object owns lets go of these before its slots.
+            heap::release(frame.function.take().into());
+            heap::release(std::mem::take(&mut frame.namespace));
+            if frame.top == 0 {
+                // CPython never releases what was written to the slots after `clear()`.
+                frame.values.iter_mut().map(std::mem::take).for_each(heap::leak);
+            }
             frame.clear();
-            // CPython never releases what was written to the slots after `clear()`.
-            frame.values.iter_mut().map(std::mem::take).for_each(heap::leak);
         }
         heap::release(self.last_caller.take().into());
         self.release_attachments();
@@ -101,12 +109,10 @@ impl Container for FrameObject {
 
 impl Drop for FrameObject {
     fn drop(&mut self) {
-        // Unlike a frame that returns, one that a frame object owns lets go of these before its slots.
-        if let Home::Own(frame) = self.home.get_mut() {
-            heap::release(frame.function.take().into());
-            heap::release(std::mem::take(&mut frame.namespace));
-        }
         self.empty();
+        if let Home::Own(frame) = std::mem::replace(self.home.get_mut(), Home::Thread(0)) {
+            frame.set_aside();
+        }
     }
 }
 
@@ -138,7 +144,7 @@ impl Vm {
 
     /// The frame object of the innermost complete frame among the outermost `count`.
     pub(crate) fn complete_frame_object(&self, count: usize) -> Option<Rc<FrameObject>> {
-        let depth = self.frames[..count].iter().rposition(|frame| !frame.is_incomplete())?;
+        let depth = (0..count).rfind(|&depth| !self.frames[depth].is_incomplete())?;
         Some(self.frame_object_at(depth))
     }
 

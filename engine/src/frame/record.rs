@@ -1,7 +1,7 @@
 //! The interpreter frame: a plain record that moves between the thread, its generator and its frame object.
 
-use std::cell::OnceCell;
-use std::mem::{forget, take};
+use std::cell::{OnceCell, RefCell};
+use std::mem::{ManuallyDrop, forget, replace, take};
 use std::rc::Rc;
 
 use super::{FrameObject, Home};
@@ -10,7 +10,14 @@ use crate::generator::Generator;
 use crate::interpreter::Code;
 use crate::value::{Function, Value, heap, put};
 
-const MOST_SPARE_FRAMES: usize = 64;
+const MOST_IDLE_FRAMES: usize = 32;
+const LARGEST_IDLE_FRAME: usize = 256;
+
+thread_local! {
+    /// Emptied frames that no `Vm` has among its spare ones, as they outlived their call or their run.
+    #[expect(clippy::vec_box, reason = "a frame moves between its owners")]
+    static IDLE_FRAMES: RefCell<Vec<Box<Frame>>> = const { RefCell::new(Vec::new()) };
+}
 
 /// Who takes what a running frame returns or yields.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,6 +52,10 @@ pub(crate) struct Frame {
     pub object: OnceCell<Rc<FrameObject>>,
     /// The owning generator, while the frame runs.
     pub generator: Option<Rc<Generator>>,
+    /// The exception that a generator's body is handling, or the thread in the placeholder frame; else `None` or `Null`.
+    pub handled: Value,
+    /// While a generator runs, the level of the frame that held the handled exception before.
+    pub outer_handler: usize,
     /// Whether no tracer was set when its `FOR_ITER` last resumed a generator.
     pub resumed_loop_untraced: bool,
 }
@@ -55,21 +66,26 @@ impl Frame {
         self.function.as_ref().expect("a frame in use has a function")
     }
 
-    /// A frame with every slot unbound. It reuses a spare one if it can.
+    /// A frame with every slot unbound, which is yet to be given its function. It reuses a spare one if it can.
     #[inline(always)]
-    #[allow(clippy::vec_box, reason = "a frame moves between its owners")]
-    pub fn start(spares: &mut Vec<Box<Self>>, function: Rc<Function>, exit: Exit) -> Box<Self> {
-        let code = function.code.borrow();
-        let mut frame = spares.pop().unwrap_or_else(|| Self::spare(code.clone()));
-        if !Rc::ptr_eq(&frame.code, &code) {
-            frame.code = code.clone();
-        }
+    #[expect(clippy::vec_box, reason = "a frame moves between its owners")]
+    pub fn start(spares: &mut Vec<Box<Self>>, code: &Rc<Code>, exit: Exit) -> Box<Self> {
+        let mut frame = ManuallyDrop::new(spares.pop().unwrap_or_else(|| Self::spare(code)));
         if frame.values.len() < code.frame_size {
             frame.grow(code.frame_size);
         }
         (frame.top, frame.at, frame.next, frame.exit) = (code.slot_names.len(), 0, 0, exit);
-        drop(code);
-        forget(frame.function.replace(function));
+        drop(replace(&mut frame.code, code.clone()));
+        ManuallyDrop::into_inner(frame)
+    }
+
+    /// The same with its function.
+    #[inline(always)]
+    #[expect(clippy::vec_box, reason = "a frame moves between its owners")]
+    pub fn of(spares: &mut Vec<Box<Self>>, function: Rc<Function>, exit: Exit) -> Box<Self> {
+        let function = ManuallyDrop::new(function);
+        let mut frame = Self::start(spares, &function.code.borrow(), exit);
+        forget(frame.function.replace(ManuallyDrop::into_inner(function)));
         frame
     }
 
@@ -78,11 +94,23 @@ impl Frame {
         self.values.resize_with(size, || Value::Null);
     }
 
-    #[cold]
-    fn spare(code: Rc<Code>) -> Box<Self> {
+    /// Keeps a frame that holds nothing for later use.
+    pub(crate) fn set_aside(self: Box<Self>) {
+        _ = IDLE_FRAMES.try_with(|idle| {
+            if idle.borrow().len() < MOST_IDLE_FRAMES && self.values.len() <= LARGEST_IDLE_FRAME {
+                idle.borrow_mut().push(self);
+            }
+        });
+    }
+
+    #[inline(never)]
+    pub(super) fn spare(code: &Rc<Code>) -> Box<Self> {
+        if let Some(idle) = IDLE_FRAMES.with_borrow_mut(Vec::pop) {
+            return idle;
+        }
         let (namespace, values, object) = Default::default();
         Box::new(Self {
-            code,
+            code: code.clone(),
             function: None,
             namespace,
             values,
@@ -92,20 +120,25 @@ impl Frame {
             exit: Exit::Native,
             object,
             generator: None,
+            handled: Value::Null,
+            outer_handler: 0,
             resumed_loop_untraced: false,
         })
     }
 
     #[inline(always)]
     pub fn push(&mut self, value: Value) {
-        put(&mut self.values, self.top, value);
-        self.top += 1;
+        let top = self.top;
+        put(&mut self.values, top, value);
+        self.top = top + 1;
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> Value {
-        self.top -= 1;
-        take(&mut self.values[self.top])
+        let top = self.top - 1;
+        let value = take(&mut self.values[top]);
+        self.top = top;
+        value
     }
 
     /// The top `count` values, deepest first.
@@ -143,7 +176,19 @@ impl Frame {
     pub fn clear(&mut self) {
         heap::release_backwards(&mut self.values[..self.top]);
         self.top = 0;
-        heap::release(take(&mut self.namespace));
+        if !self.namespace.is_null() {
+            heap::release(take(&mut self.namespace));
+        }
+    }
+
+    /// Releases the function too.
+    #[inline(always)]
+    fn empty(&mut self) {
+        self.clear();
+        // Unless it is the last, dropping a reference releases nothing, so it need not wait its turn.
+        if let Some(last) = self.function.take().filter(|function| Rc::strong_count(function) == 1) {
+            heap::release(last.into());
+        }
     }
 
     /// Whether anything but the frame itself refers to its frame object.
@@ -156,10 +201,15 @@ impl Frame {
     pub fn retire(mut self: Box<Self>, caller: Option<Rc<FrameObject>>) {
         match self.object.take() {
             Some(object) if Rc::strong_count(&object) > 1 => object.take_over(self, caller),
-            object => heap::release(object.into()),
+            object => {
+                heap::release(object.into());
+                self.empty();
+                self.set_aside();
+            }
         }
     }
 
+    #[inline(never)]
     pub fn rehome(&self, home: Home) {
         if let Some(object) = self.object.get() {
             object.home.replace(home);
@@ -176,15 +226,15 @@ impl Drop for Frame {
 }
 
 impl Vm {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new_frame(&mut self, function: Rc<Function>, exit: Exit) -> Box<Frame> {
-        Frame::start(&mut self.spare_frames, function, exit)
+        Frame::of(&mut self.spare_frames, function, exit)
     }
 
     /// Unlinks the innermost frame, which has returned or unwound, and lets its locals die.
     #[inline(always)]
     pub(crate) fn finish_frame(&mut self) -> Exit {
-        let frame = self.frames.pop().expect("a frame is running");
+        let frame = self.frames.pop();
         let exit = frame.exit;
         if frame.generator.is_none() && frame.object.get().is_none() {
             self.recycle(frame);
@@ -197,28 +247,25 @@ impl Vm {
     #[inline(never)]
     fn finish_shared_frame(&mut self, mut frame: Box<Frame>) {
         let generator = frame.generator.take();
-        generator.as_ref().inspect(|generator| generator.mark_finished());
+        let handled = take(&mut frame.handled);
+        if let Some(generator) = &generator {
+            generator.mark_finished();
+            self.frames.handler = frame.outer_handler;
+        }
         if frame.is_watched() {
             frame.retire(if generator.is_some() { None } else { self.complete_frame_object(self.frames.len()) });
         } else {
             heap::release(frame.object.take().into());
             self.recycle(frame);
         }
-        if generator.is_some() {
-            heap::release(self.handled.pop().unwrap_or_default());
-        }
+        heap::release(handled);
     }
 
     #[inline(always)]
-    fn recycle(&mut self, mut frame: Box<Frame>) {
-        frame.clear();
-        // Unless it is the last, dropping a reference releases nothing, so it need not wait its turn.
-        if let Some(last) = frame.function.take().filter(|function| Rc::strong_count(function) == 1) {
-            heap::release(last.into());
-        }
-        if self.spare_frames.len() < MOST_SPARE_FRAMES {
-            self.spare_frames.push(frame);
-        }
+    fn recycle(&mut self, frame: Box<Frame>) {
+        let mut frame = ManuallyDrop::new(frame);
+        frame.empty();
+        self.spare_frames.push(ManuallyDrop::into_inner(frame));
     }
 
     /// Ends all but the outermost `count` frames of a halted run, so that their frame objects stay readable.

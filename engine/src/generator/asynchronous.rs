@@ -48,7 +48,7 @@ pub(super) fn register(builtins: &Builtins) {
         .method("aclose", Arity::Zero, |vm, args| new_awaitable(vm, args, Type::AsyncGeneratorThrow, Value::Null))
         .method("athrow", Arity::Between(1, 3), |vm, args| {
             check_throw_signature(vm, "athrow", &args[1..])?;
-            new_awaitable(vm, args, Type::AsyncGeneratorThrow, Value::tuple(&args[1..]))
+            new_awaitable(vm, args, Type::AsyncGeneratorThrow, Value::tuple_of(&args[1..]))
         });
     for awaitable in [Type::AsyncGeneratorSend, Type::AsyncGeneratorThrow] {
         builtins

@@ -66,7 +66,7 @@ fn frame(vm: &mut Vm, this: &Value) -> PyResult {
     let object = generator.held_frame_object().or_else(|| {
         let is_its_frame =
             |frame: &crate::frame::Frame| frame.generator.as_ref().is_some_and(|owner| Rc::ptr_eq(owner, &generator));
-        vm.frames.iter().rposition(|frame| is_its_frame(frame)).map(|depth| vm.frame_object_at(depth))
+        vm.frames.iter().rposition(is_its_frame).map(|depth| vm.frame_object_at(depth))
     });
     Ok(object.into())
 }

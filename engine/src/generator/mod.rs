@@ -41,8 +41,6 @@ pub struct Generator {
     state: Cell<State>,
     /// Absent while the frame is on the thread's stack, and once it has ended.
     frame: RefCell<Option<Box<Frame>>>,
-    /// The exception that its body was handling when it yielded, or `None`.
-    handled: RefCell<Value>,
     is_finalized: Cell<bool>,
     asynchronous: asynchronous::Flags,
 }
@@ -63,7 +61,6 @@ impl Generator {
             qualname: RefCell::new(frame.function().qualname()),
             state: Cell::new(State::Unstarted),
             frame: RefCell::new(Some(frame)),
-            handled: RefCell::new(Value::None),
             is_finalized: Cell::new(false),
             asynchronous: asynchronous::Flags::default(),
         })
@@ -126,8 +123,8 @@ impl Generator {
     /// Ends the generator without running it further.
     fn discard_frame(&self) {
         self.mark_finished();
-        heap::release(self.handled.replace(Value::None));
-        if let Some(frame) = self.frame.take() {
+        if let Some(mut frame) = self.frame.take() {
+            heap::release(take(&mut frame.handled));
             frame.retire(None);
         }
     }
@@ -153,7 +150,6 @@ impl Drop for Generator {
             qualname: self.qualname.clone(),
             state: self.state.clone(),
             frame: take(&mut self.frame),
-            handled: take(&mut self.handled),
             is_finalized: Cell::new(true),
             asynchronous: take(&mut self.asynchronous),
         });

@@ -1,13 +1,14 @@
 //! Moves a generator's frame on and off the thread: `send`, `throw`, `close` and finalisation.
 
+use std::mem::{ManuallyDrop, forget, replace};
 use std::rc::Rc;
 
 use super::{Generator, State};
 use crate::code::Opcode;
 use crate::error::raise;
-use crate::frame::{Exit, Home};
+use crate::frame::{Exit, Frame, Home};
 use crate::types::Type;
-use crate::value::{Instance, Value, heap, name};
+use crate::value::{Instance, Value, name};
 use crate::{Error, PyResult, Vm};
 
 /// Marks a `RESUME` that no `try` or `with` of the program's surrounds.
@@ -20,65 +21,70 @@ pub(super) enum Step {
 }
 
 impl Vm {
-    /// Puts the generator's frame on the thread's stack.
+    /// Takes the generator's frame, which is to be the innermost.
     #[inline(always)]
-    fn link(&mut self, generator: Rc<Generator>, exit: Exit) {
-        let mut frame = generator.frame.take().expect("the generator holds its frame");
+    fn link(&self, generator: Rc<Generator>, exit: Exit) -> ManuallyDrop<Box<Frame>> {
+        let generator = ManuallyDrop::new(generator);
+        let mut frame = ManuallyDrop::new(generator.frame.take().expect("the generator holds its frame"));
         frame.exit = exit;
         generator.state.set(State::Running);
-        std::mem::forget(frame.generator.replace(generator));
+        forget(frame.generator.replace(ManuallyDrop::into_inner(generator)));
         if frame.object.get().is_some() {
             frame.rehome(Home::Thread(self.frames.len()));
         }
-        self.frames.push(frame);
+        frame
     }
 
     /// Gives the innermost frame back to its generator.
     #[inline(always)]
-    fn unlink(&mut self, state: State) -> Rc<Generator> {
-        let mut frame = self.frames.pop().expect("a frame is running");
-        let generator = frame.generator.take().expect("only a generator's frame yields");
+    fn unlink(&mut self, state: State) {
+        let mut frame = ManuallyDrop::new(self.frames.pop());
+        let generator = ManuallyDrop::new(frame.generator.take().expect("only a generator's frame yields"));
         if frame.object.get().is_some() {
             frame.rehome(Home::Generator(Rc::downgrade(&generator)));
         }
         generator.state.set(state);
-        std::mem::forget(generator.frame.replace(Some(frame)));
-        generator
+        forget(generator.frame.borrow_mut().replace(ManuallyDrop::into_inner(frame)));
+        drop(ManuallyDrop::into_inner(generator));
     }
 
     /// Makes a generator that can resume the innermost frame, for the running loop to go on with.
     #[inline(always)]
-    pub(crate) fn resume_inline(&mut self, generator: &Rc<Generator>, sent: Value, exit: Exit) -> PyResult<()> {
-        if let Err(error) = self.admit_frame() {
-            generator.discard_frame();
-            return Err(error);
+    pub(crate) fn resume_inline(&mut self, generator: Rc<Generator>, sent: Value, exit: Exit) -> PyResult<()> {
+        if !self.may_start_frame() {
+            return self.refuse_generator(generator, sent);
         }
-        self.enter_generator(generator.clone(), sent, exit);
-        Ok(())
-    }
-
-    /// The same, once the frame has been admitted.
-    #[inline(always)]
-    pub(crate) fn enter_generator(&mut self, generator: Rc<Generator>, sent: Value, exit: Exit) {
+        let sent = ManuallyDrop::new(sent);
         if exit == Exit::ForIter {
             self.frame_mut().resumed_loop_untraced = !self.tracing.is_tracing();
         }
-        self.handled.push(generator.handled.take());
-        self.link(generator, exit);
-        self.push(sent);
+        let mut frame = self.link(generator, exit);
+        let level = self.frames.len() + 1;
+        frame.outer_handler = replace(&mut self.frames.handler, level);
+        frame.push(ManuallyDrop::into_inner(sent));
+        self.push_admitted_frame(ManuallyDrop::into_inner(frame));
+        Ok(())
+    }
+
+    #[cold]
+    fn refuse_generator(&mut self, generator: Rc<Generator>, _sent: Value) -> PyResult<()> {
+        let refusal = self.admit_frame();
+        generator.discard_frame();
+        refusal
     }
 
     /// The innermost frame yields. It will go on at the instruction after the current one.
     #[inline(always)]
     pub(crate) fn suspend_innermost(&mut self, state: State) -> Exit {
-        let frame = self.frame_mut();
+        let frame = &mut *self.frames.innermost;
         frame.at = frame.next;
+        self.frames.handler = frame.outer_handler;
         let exit = frame.exit;
-        let generator = self.unlink(state);
-        heap::release(generator.handled.replace(self.handled.pop().unwrap_or_default()));
+        self.unlink(state);
         exit
     }
 
+    #[inline(never)]
     fn check_resumable(&mut self, generator: &Generator, sent: &Value) -> PyResult<()> {
         match generator.state() {
             State::Unstarted if !sent.is_none() => {
@@ -93,16 +99,19 @@ impl Vm {
     }
 
     /// Runs the generator until it yields or ends, sending it a value or raising an exception in it.
+    #[inline(always)]
     pub(super) fn resume(&mut self, generator: &Rc<Generator>, input: PyResult) -> PyResult<Step> {
         self.settle()?;
-        self.check_resumable(generator, input.as_ref().unwrap_or(&Value::None))?;
+        if !matches!(generator.state(), State::Suspended | State::Delegating) {
+            self.check_resumable(generator, input.as_ref().unwrap_or(&Value::None))?;
+        }
         let (sent, thrown) = match input {
             _ if generator.state() == State::Finished => return input.map(|_| Step::Returned(Value::None)),
             Ok(sent) => (sent, None),
             Err(error) => (Value::None, Some(error.into_exception()?)),
         };
-        let is_handling = !generator.handled.borrow().is_none();
-        self.resume_inline(generator, sent, Exit::Native)?;
+        let is_handling = thrown.is_some() && generator.frame().handled.as_instance().is_some();
+        self.resume_inline(generator.clone(), sent, Exit::Native)?;
         if let Some(exception) = thrown.as_ref().filter(|_| is_handling) {
             self.chain_to_handled(exception);
         }
@@ -165,7 +174,8 @@ impl Vm {
             },
         };
         // The delegating frame shows in `f_back` meanwhile, though it does not run.
-        self.link(generator.clone(), Exit::Native);
+        let frame = self.link(generator.clone(), Exit::Native);
+        self.frames.push(ManuallyDrop::into_inner(frame));
         let outcome = self.nested(|vm| match &method {
             Value::Generator(inner) => vm.generator_throw(inner, args, exit_closes),
             _ => vm.call(&method, args),

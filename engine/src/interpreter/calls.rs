@@ -1,37 +1,41 @@
 //! Instructions that make functions, find methods, call and return.
 
-use std::iter::{empty, once};
-use std::mem::{ManuallyDrop, forget, replace, take};
-use std::ops::Range;
+use std::mem::{ManuallyDrop, replace, take};
 use std::rc::Rc;
 
-use super::arguments::{bind, bind_operands};
-use super::{Code, Flow};
+use super::Code;
+use super::arguments::{bind_borrowed, bind_operands};
 use crate::code::{Hazard, function_attribute};
 use crate::error::{raise, unsupported};
 use crate::frame::{Exit, Frame};
 use crate::types::Type;
-use crate::value::{Args, Class, Dict, Function, FunctionAttribute, Instance, Keyword, Str, Tuple, Value, heap, name};
+use crate::value::{
+    Args, Class, Dict, Function, FunctionAttribute, Instance, Keyword, Str, Tuple, Value, heap, name, put,
+};
 use crate::{Halt, PyResult, Vm};
 
-/// Calls with up to this many arguments allocate nothing.
-const FEW_ARGUMENTS: usize = 4;
+/// Whether this is what a `CALL_KW` with so many arguments assumes.
+pub(super) fn are_keyword_names(names: &Value, count: usize) -> bool {
+    matches!(names, Value::Tuple(names) if names.len() <= count && names.iter().all(|name| name.as_str().is_some()))
+}
 
 /// Replaces a bound method and NULL by its function and its receiver.
+#[inline(never)]
 fn unpack_method(operands: &mut [Value]) {
     if let Value::Method(method) = take(&mut operands[0]) {
-        operands.clone_from_slice(&[method.function.clone(), method.receiver.clone()]);
+        put(operands, 0, method.function.clone());
+        put(operands, 1, method.receiver.clone());
     }
 }
 
 /// The `__init__` of a class that leaves the rest of making an instance to `object`.
 #[inline(always)]
-pub(super) fn plain_initializer(class: &Class) -> Option<Rc<Function>> {
+fn plain_initializer(class: &Class) -> Option<Rc<Function>> {
     if class.builtin != Type::Object || class.metaclass.is_some() {
         return None;
     }
     match (class.lookup(name!("__new__"))?, class.lookup(name!("__init__"))?) {
-        (Value::Native(new), Value::Function(init)) if new.owner == Some(Type::Object) && new.name == "__new__" => {
+        (Value::Native(new), Value::Function(init)) if new.owner == Some(Type::Object) && new.is_constructor => {
             let is_resumable = init.code.borrow().object().is_resumable();
             (!is_resumable).then_some(init)
         }
@@ -41,66 +45,82 @@ pub(super) fn plain_initializer(class: &Class) -> Option<Rc<Function>> {
 
 impl Vm {
     /// `CALL` and `CALL_KW`: the stack holds the callable, a receiver or NULL, and `count` arguments.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn call_instruction(&mut self, count: usize, keyword_names: &[Value]) -> PyResult<()> {
-        let frame = self.frame_mut();
-        let base = frame.top - count - 2;
-        if let [Value::Method(_), Value::Null, ..] = &frame.values[base..] {
-            unpack_method(&mut frame.values[base..base + 2]);
+        let caller = &mut *self.frames.innermost;
+        let base = caller.top - count - 2;
+        let operands = &mut caller.values[base..caller.top];
+        if let [Value::Method(_), Value::Null, ..] = operands {
+            unpack_method(&mut operands[..2]);
         }
-        let operands = base + 1 + usize::from(frame.values[base + 1].is_null())..frame.top;
-        if keyword_names.is_empty() && !heap::has_pending() && self.try_call(count) {
-            return Ok(());
-        }
-        let frame = self.frame_mut();
-        match take(&mut frame.values[base]) {
-            Value::Function(function) => {
-                frame.top = base;
-                let mut callee = self.new_frame(function, Exit::Call);
-                let outcome = bind_operands(&mut callee, &mut self.frame_mut().values[operands], keyword_names);
-                self.check_binding(&callee, outcome)?;
-                self.start_frame(callee)
-            }
-            callable => self.call_other(callable, base, operands, keyword_names),
+        let (callable, arguments) = match operands {
+            [callable @ Value::Function(_), Value::Null, arguments @ ..]
+            | [callable @ Value::Function(_), arguments @ ..] => (take(callable), arguments),
+            _ => return self.call_other(base, keyword_names),
+        };
+        let Value::Function(function) = callable else { unreachable!("it was just checked") };
+        let mut callee = Frame::of(&mut self.spare_frames, function, Exit::Call);
+        let outcome = bind_operands(&mut callee, arguments, keyword_names);
+        caller.top = base;
+        self.check_binding(&callee, outcome)?;
+        self.start_frame(callee)
+    }
+
+    pub(super) fn call_with_keywords(&mut self, count: usize) -> PyResult<()> {
+        let names = self.pop();
+        match names.as_tuple().filter(|_| are_keyword_names(&names, count)) {
+            Some(names) => self.call_instruction(count, names),
+            None => Err(self.wrong_operand()),
         }
     }
 
-    fn call_other(
-        &mut self,
-        callable: Value,
-        base: usize,
-        operands: Range<usize>,
-        keyword_names: &[Value],
-    ) -> PyResult<()> {
-        if let (Value::Class(class), []) = (&callable, keyword_names)
+    /// Calls what is at `base` on the stack, and is no Python function.
+    #[inline(always)]
+    fn call_other(&mut self, base: usize, keyword_names: &[Value]) -> PyResult<()> {
+        let frame = self.frame();
+        if let ([Value::Class(class), Value::Null, ..], []) = (&frame.values[base..], keyword_names)
             && let Some(init) = plain_initializer(class)
         {
-            return self.start_initializer(Instance::new(class, []).into(), init, base, operands);
+            return self.start_initializer(Instance::new(class, []).into(), init, base);
         }
+        match (frame.top - base, keyword_names) {
+            (2, []) => self.call_popped::<2>(),
+            (3, []) => self.call_popped::<3>(),
+            (4, []) => self.call_popped::<4>(),
+            _ => self.call_with_many(base, keyword_names),
+        }
+    }
+
+    /// Calls what is no Python function with the top of the stack. `N` counts the callable and the receiver or NULL too.
+    #[inline(always)]
+    pub(super) fn call_popped<const N: usize>(&mut self) -> PyResult<()> {
+        // The call leaves these `Null`, so there is nothing to drop.
+        let mut operands = ManuallyDrop::new(self.pop_array::<N>());
+        let first = 1 + usize::from(operands[1].is_null());
+        let result = self.call_borrowing(&operands[0], Args::new(&operands[first..]));
+        heap::release_backwards(&mut *operands);
+        self.push(result?);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn call_with_many(&mut self, base: usize, keyword_names: &[Value]) -> PyResult<()> {
         let frame = self.frame_mut();
+        let values = frame.pop_many(keyword_names.len());
+        let positional = frame.pop_many(frame.top - base - 1 - usize::from(frame.values[base + 1].is_null()));
         frame.top = base;
-        let operands = &mut frame.values[operands];
-        if let (Value::Class(class), []) = (&callable, keyword_names)
-            && class.is_plain_exception()
-        {
-            let args = super::shortcuts::take_tuple(operands);
-            frame.push(Instance::new(class, [args]).into());
-            return Ok(());
-        }
-        if operands.len() <= FEW_ARGUMENTS && keyword_names.is_empty() {
-            // The call leaves these `Null`, so there is nothing to drop.
-            let mut few = ManuallyDrop::new([const { Value::Null }; FEW_ARGUMENTS]);
-            let positional = &mut few[..operands.len()];
-            positional
-                .iter_mut()
-                .zip(operands)
-                .for_each(|(argument, operand)| forget(replace(argument, take(operand))));
-            return self.call_borrowing(callable, positional, Vec::new());
-        }
-        let mut positional: Vec<Value> = operands.iter_mut().map(take).collect();
-        let values = positional.split_off(positional.len().saturating_sub(keyword_names.len()));
+        let callable = take(&mut frame.values[base]);
         let keywords = self.name_keywords(keyword_names.iter().cloned().zip(values))?;
-        self.call_borrowing(callable, &mut positional, keywords)
+        self.call_and_release(callable, positional, keywords)
+    }
+
+    fn call_and_release(&mut self, callable: Value, positional: Vec<Value>, keywords: Vec<Keyword>) -> PyResult<()> {
+        let result = self.call_borrowing(&callable, Args { positional: &positional, keywords: &keywords });
+        keywords.into_iter().rev().for_each(|(_, value)| heap::release(value));
+        heap::release_all(positional);
+        heap::release(callable);
+        self.push(result?);
+        Ok(())
     }
 
     fn name_keywords(&mut self, pairs: impl Iterator<Item = (Value, Value)>) -> PyResult<Vec<Keyword>> {
@@ -115,40 +135,28 @@ impl Vm {
 
     /// Anything but a Python function borrows its arguments, which die after the call.
     #[inline(always)]
-    fn call_borrowing(&mut self, callable: Value, positional: &mut [Value], keywords: Vec<Keyword>) -> PyResult<()> {
-        let args = Args { positional, keywords: &keywords };
-        let result = if self.tracing.is_profiling() {
-            self.call_profiled(&callable, args)
-        } else {
-            self.call_with(&callable, args)
-        };
-        if !keywords.is_empty() {
-            keywords.into_iter().rev().for_each(|(_, value)| heap::release(value));
+    fn call_borrowing(&mut self, callable: &Value, args: Args<'_>) -> PyResult {
+        match callable {
+            _ if self.tracing.is_profiling() => self.call_profiled(callable, args),
+            Value::Native(native) => self.call_native(native, args),
+            _ => self.call_with(callable, args),
         }
-        heap::release_backwards(positional);
-        heap::release(callable);
-        self.push(result?);
-        Ok(())
     }
 
-    /// Runs `__init__` in this loop. The instance takes the class's place on the stack, below the arguments.
-    fn start_initializer(
-        &mut self,
-        instance: Value,
-        init: Rc<Function>,
-        base: usize,
-        operands: Range<usize>,
-    ) -> PyResult<()> {
+    /// Runs `__init__` in this loop. The instance takes the class's place at `base`, below the arguments.
+    #[inline(always)]
+    fn start_initializer(&mut self, instance: Value, init: Rc<Function>, base: usize) -> PyResult<()> {
         let mut callee = self.new_frame(init, Exit::Init);
         let frame = self.frame_mut();
-        let outcome = bind(&mut callee, once(&instance).chain(&frame.values[operands]).cloned(), empty());
-        frame.values[base] = instance;
+        let outcome = bind_borrowed(&mut callee, Some(&instance), Args::new(&frame.values[base + 2..frame.top]));
+        heap::discard(replace(&mut frame.values[base], instance));
         let started = self.check_binding(&callee, outcome).and_then(|()| self.start_frame(callee));
         started.inspect_err(|_| self.abandon_initializer())
     }
 
     /// Takes the instance and the arguments of the current call instruction off the stack.
-    pub(super) fn pop_initializer_operands(&mut self, release_instance: bool) {
+    #[inline(always)]
+    fn pop_initializer_operands(&mut self, release_instance: bool) {
         let frame = self.frame_mut();
         let base = frame.top - frame.code.ops[frame.at].arg as usize - 2;
         if release_instance {
@@ -162,8 +170,10 @@ impl Vm {
         self.pop_initializer_operands(true);
     }
 
-    fn finish_initializer(&mut self, result: Value) -> PyResult<()> {
-        let outcome = self.check_init_result(&{ result });
+    #[inline(always)]
+    pub(super) fn finish_initializer(&mut self, result: Value) -> PyResult<()> {
+        let outcome = self.check_init_result(&result);
+        heap::discard(result);
         self.pop_initializer_operands(outcome.is_err());
         outcome
     }
@@ -172,7 +182,7 @@ impl Vm {
     fn start_frame(&mut self, frame: Box<Frame>) -> PyResult<()> {
         self.settle()?;
         self.admit_frame()?;
-        self.frames.push(frame);
+        self.push_admitted_frame(frame);
         Ok(())
     }
 
@@ -186,8 +196,7 @@ impl Vm {
         exit: Exit,
     ) -> PyResult<Box<Frame>> {
         let mut frame = self.new_frame(function, exit);
-        let positional = receiver.into_iter().chain(args.positional).cloned();
-        let outcome = bind(&mut frame, positional, args.keywords.iter().map(|(name, value)| (name, value)));
+        let outcome = bind_borrowed(&mut frame, receiver, args);
         self.check_binding(&frame, outcome).map(|()| frame)
     }
 
@@ -197,7 +206,7 @@ impl Vm {
             let (callee, found) = (self.describe_callable(&self.peek(3))?, self.type_name(&starred));
             return raise!(self, TypeError, "{callee} argument after * must be an iterable, not {found}");
         }
-        let mut positional = self.collect_unhinted(&starred)?;
+        let positional = self.collect_unhinted(&starred)?;
         drop(starred);
         let [callable, _, _, keywords] = self.pop_array();
         let keywords = match keywords {
@@ -206,7 +215,7 @@ impl Vm {
             _ => return Err(self.wrong_operand()),
         };
         let Value::Function(function) = callable else {
-            return self.call_borrowing(callable, &mut positional, keywords);
+            return self.call_and_release(callable, positional, keywords);
         };
         let frame =
             self.bound_frame(function, None, Args { positional: &positional, keywords: &keywords }, Exit::Call)?;
@@ -249,16 +258,15 @@ impl Vm {
     }
 
     pub(crate) fn new_function(&mut self, code: Rc<Code>, globals: Rc<Dict>) -> PyResult<Rc<Function>> {
-        let builtins = match globals.get_str(name!("__builtins__")) {
+        let [builtins_hint, module_hint] = &self.function_hints;
+        let module = globals.get_hinted(name!("__name__"), module_hint).unwrap_or_default();
+        let builtins = match globals.get_hinted(name!("__builtins__"), builtins_hint) {
             None => self.current_builtins(),
             Some(Value::Dict(builtins)) => builtins,
             Some(Value::Instance(module)) if module.class().is(Type::Module) => module.dict(),
             Some(_) => return unsupported!(self, "builtins that are not a dict or a module"),
         };
-        let module = globals.get_str(name!("__name__")).unwrap_or_default();
-        let function = Function::new(code, globals, builtins);
-        function.set(FunctionAttribute::Module, module);
-        Ok(function)
+        Ok(Function::new(code, globals, builtins, module))
     }
 
     pub(crate) fn current_builtins(&self) -> Rc<Dict> {
@@ -287,22 +295,6 @@ impl Vm {
         };
         function.set(attribute, value);
         Ok(function.into())
-    }
-
-    #[inline(always)]
-    pub(super) fn return_value(&mut self) -> PyResult<Flow> {
-        if self.tracing.is_active() {
-            self.trace_return()?;
-        }
-        let value = self.pop();
-        match self.finish_frame() {
-            Exit::Native => return Ok(Flow::Leave(value)),
-            Exit::Call => self.push(value),
-            Exit::Init => self.finish_initializer(value)?,
-            Exit::ForIter => self.end_generator_loop(value)?,
-            Exit::Send => self.end_delegation(value),
-        }
-        Ok(Flow::Continue)
     }
 
     #[inline]
@@ -339,14 +331,22 @@ impl Vm {
 
     pub(super) fn load_super_attr(&mut self, arg: usize) -> PyResult<()> {
         let operands = Tuple::new(self.pop_array::<3>());
-        let (global_super, arguments) = (&operands[0], &operands[1..]);
+        let (global_super, name) = (&operands[0], self.name(arg >> 2));
+        let is_builtin = matches!(global_super, Value::Class(class) if class.is(Type::Super));
         // The generic instruction takes `None` for no object at all, and the specialised one for a wrong object.
-        if arguments[1].is_none() && matches!(&global_super, Value::Class(class) if class.is(Type::Super)) {
+        if is_builtin && operands[2].is_none() {
             return Err(self.halt(Halt::Hazard(Hazard::Specialisation)));
         }
-        let has_arguments = arg & 2 != 0;
-        let proxy = self.call(global_super, if has_arguments { arguments } else { &[] })?;
-        let value = self.get_attr(&proxy, &self.name(arg >> 2))?;
+        let arguments = if arg & 2 != 0 { &operands[1..] } else { &[] };
+        if is_builtin
+            && arg & 1 == 1
+            && let Some([method, receiver]) = self.find_super_method(arguments, &name)?
+        {
+            self.push_callable(method, receiver);
+            return Ok(());
+        }
+        let proxy = self.call(global_super, arguments)?;
+        let value = self.get_attr(&proxy, &name)?;
         self.push(value);
         self.frame_mut().top += arg & 1;
         Ok(())

@@ -4,12 +4,12 @@ use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::fusion::{self, Fusion};
-use crate::code::{CodeFlags, CodeObject, Constant, Instruction, JumpAnalysis, Opcode};
+use super::steps::{self, Step};
+use crate::code::{CodeFlags, CodeObject, Constant, Handler, Instruction, JumpAnalysis, Opcode};
 use crate::data::Set;
 use crate::trace::Arming;
 use crate::types::{Builtins, Type};
-use crate::value::{Class, ClassVersion, Instance, Str, Tuple, Value};
+use crate::value::{Instance, Str, Tuple, Value};
 
 /// Room above `co_stacksize` for the values that an instruction holds in passing.
 const SPARE_STACK: usize = 2;
@@ -21,8 +21,6 @@ pub(crate) struct Op {
     pub opcode: Opcode,
     /// Whether a `line` event can fire before it.
     pub is_line_point: bool,
-    /// What follows it, where the untraced loop can take a load and that in one step.
-    pub fusion: Option<Fusion>,
     /// For a jump, the index of its target.
     pub arg: u32,
 }
@@ -34,29 +32,8 @@ pub(crate) struct Place {
     pub line: Option<i32>,
 }
 
-/// An entry of `co_names`, with the position at which a dict last held it.
-pub(crate) struct Name {
-    pub text: Rc<Str>,
-    pub hint: Cell<u32>,
-    /// The last class that was found not to define it.
-    absent_from: Cell<ClassVersion>,
-}
-
-impl Name {
-    #[inline(always)]
-    pub fn is_defined_by(&self, class: &Class) -> bool {
-        self.absent_from.get() != class.version() && self.search(class)
-    }
-
-    #[cold]
-    fn search(&self, class: &Class) -> bool {
-        let is_defined = class.defines(&self.text);
-        if !is_defined {
-            self.absent_from.set(class.version());
-        }
-        is_defined
-    }
-}
+/// The handler of an instruction, and the index of the handler's first instruction.
+type Landing = Option<(Handler, u32)>;
 
 /// A code object as a Python value. It can be run any number of times, in any [`Vm`](crate::Vm) of its thread;
 /// each run sees it fresh.
@@ -65,17 +42,20 @@ pub struct Code {
     pub(crate) name: Rc<Str>,
     pub(crate) qualname: Rc<Str>,
     pub(crate) slot_names: Box<[Rc<Str>]>,
-    pub(crate) names: Box<[Name]>,
+    pub(crate) names: Box<[Rc<Str>]>,
     /// One that the engine cannot hold is `Null`, and the instruction that loads it is [`Opcode::Reserved`].
     pub(crate) constants: Rc<Tuple>,
     pub(crate) ops: Box<[Op]>,
+    steps: OnceCell<Box<[Step]>>,
+    fused_steps: OnceCell<Box<[Rc<Step>]>>,
     pub(crate) places: Box<[Place]>,
+    landings: OnceCell<Box<[OnceCell<Landing>]>>,
     /// The index of the first `RESUME`, which ends the prologue.
     pub(crate) first_traceable: usize,
     /// Slots plus stack.
     pub(crate) frame_size: usize,
-    /// How many parameters there are, if all are positional and the frame needs no namespace.
-    pub(crate) plain_arity: Option<usize>,
+    /// How many parameters there are, if all are positional and the frame needs no namespace; or else `usize::MAX`.
+    pub(crate) plain_arity: usize,
     pub(crate) arming: Cell<Arming>,
     jumps: OnceCell<JumpAnalysis>,
 }
@@ -91,7 +71,7 @@ impl Code {
 
     fn load_sharing(object: Rc<CodeObject>, shared: &mut SharedTuples) -> Rc<Self> {
         let constants = object.constants.iter().map(|constant| load_constant(constant, shared).unwrap_or_default());
-        Self::assemble(object.clone(), Tuple::new(constants.collect::<Box<_>>()))
+        Self::assemble(object.clone(), Tuple::new(constants))
     }
 
     /// New code that shares this code's constants, as `code.replace()` makes it.
@@ -102,25 +82,23 @@ impl Code {
     fn assemble(object: Rc<CodeObject>, constants: Rc<Tuple>) -> Rc<Self> {
         let instructions: Vec<Instruction> = object.instructions().collect();
         let places = find_places(&object, &instructions);
-        let mut ops = decode(&instructions, &places, &constants);
-        fusion::mark(&mut ops);
+        let ops = decode(&instructions, &places, &constants);
         let is_plain =
             object.parameter_count() == object.arg_count as usize && object.flags.contains(CodeFlags::OPTIMIZED);
         let mut code = Self {
             name: Str::intern(&object.name),
             qualname: Str::intern(&object.qualname),
             slot_names: object.slots.iter().map(|slot| Str::intern(&slot.name)).collect(),
-            names: object
-                .names
-                .iter()
-                .map(|name| Name { text: Str::intern(name), hint: Cell::new(0), absent_from: Cell::default() })
-                .collect(),
+            names: object.names.iter().map(|name| Str::intern(name)).collect(),
             constants,
             first_traceable: ops.iter().position(|op| op.opcode == Opcode::Resume).unwrap_or(ops.len()),
             ops,
+            steps: OnceCell::new(),
+            fused_steps: OnceCell::new(),
             places,
+            landings: OnceCell::new(),
             frame_size: object.slots.len() + object.stack_size as usize + SPARE_STACK,
-            plain_arity: is_plain.then_some(object.arg_count as usize),
+            plain_arity: if is_plain { object.arg_count as usize } else { usize::MAX },
             arming: Cell::default(),
             jumps: OnceCell::new(),
             object,
@@ -148,6 +126,35 @@ impl Code {
     /// The index of the instruction that covers a byte offset.
     pub(crate) fn index_at(&self, offset: u32) -> usize {
         index_at(&self.places, offset)
+    }
+
+    /// What the loop does for each instruction.
+    #[inline(always)]
+    pub(super) fn steps(&self) -> &[Step] {
+        self.steps.get_or_init(|| (0..self.ops.len()).map(|at| Step::of(self, at)).collect())
+    }
+
+    /// The same while nothing is traced.
+    #[inline(always)]
+    pub(super) fn fused_steps(&self) -> &[Rc<Step>] {
+        self.fused_steps.get_or_init(|| steps::fuse(self))
+    }
+
+    /// Whether the instruction is a conditional jump that steps over a `NOT_TAKEN`, as CPython's does unless that is
+    /// instrumented. The line of the `NOT_TAKEN` then does not count as run.
+    #[inline]
+    pub(super) fn skips_after(&self, index: usize) -> bool {
+        matches!(self.ops[index..], [jump, next, ..]
+            if next.opcode == Opcode::NotTaken && !next.is_line_point && jump.opcode.is_conditional_jump())
+    }
+
+    /// Where an exception goes that is raised at an instruction.
+    pub(super) fn landing(&self, index: usize) -> Landing {
+        let landings = self.landings.get_or_init(|| self.ops.iter().map(|_| OnceCell::new()).collect());
+        *landings[index].get_or_init(|| {
+            let handler = self.object.handler_at(self.places[index].offset)?;
+            Some((handler, self.index_at(handler.target) as u32))
+        })
     }
 
     pub(crate) fn has(&self, flags: CodeFlags) -> bool {
@@ -185,7 +192,7 @@ fn decode(instructions: &[Instruction], places: &[Place], constants: &[Value]) -
     };
     let past_the_end = (Opcode::Cache, 0);
     let ops = instructions.iter().map(decode_one).chain([past_the_end]);
-    ops.map(|(opcode, arg)| Op { opcode, is_line_point: false, fusion: None, arg }).collect()
+    ops.map(|(opcode, arg)| Op { opcode, is_line_point: false, arg }).collect()
 }
 
 fn load_constant(constant: &Constant, shared: &mut SharedTuples) -> Option<Value> {
@@ -195,7 +202,7 @@ fn load_constant(constant: &Constant, shared: &mut SharedTuples) -> Option<Value
     Some(match constant {
         Constant::SurrogateStr(_) => return None,
         Constant::Complex(real, imag) => {
-            Instance::constant(class(Type::Complex), [real, imag].map(|&part| part.into())).into()
+            Instance::new(class(Type::Complex), [real, imag].map(|&part| part.into())).into()
         }
         Constant::None => Value::None,
         Constant::Ellipsis => Value::Ellipsis,
@@ -208,7 +215,7 @@ fn load_constant(constant: &Constant, shared: &mut SharedTuples) -> Option<Value
         Constant::Str(text) => Value::str(&**text),
         Constant::Bytes(bytes) => Value::Bytes(Rc::new(bytes[..].into())),
         Constant::FrozenSet(items) => Value::FrozenSet(Set::from_constants(load_all(items)?)),
-        Constant::Slice(bounds) => Instance::constant(class(Type::Slice), load_all(&bounds[..])?).into(),
+        Constant::Slice(bounds) => Instance::new(class(Type::Slice), load_all(&bounds[..])?).into(),
         Constant::Tuple(items) => {
             let tuple = Value::tuple(load_all(items)?);
             shared.entry(Rc::as_ptr(items)).or_insert(tuple).clone()

@@ -76,7 +76,7 @@ impl Vm {
     /// Whether CPython takes the value's type for iterable when it rewords an error.
     pub(super) fn looks_iterable(&self, value: &Value) -> bool {
         let class = self.class_of(value);
-        class.lookup(name!("__iter__")).is_some() || class.lookup(name!("__getitem__")).is_some()
+        class.defines(name!("__iter__")) || class.defines(name!("__getitem__"))
     }
 
     /// `LIST_APPEND`, `LIST_EXTEND`, `SET_ADD` and `SET_UPDATE`.
@@ -133,6 +133,11 @@ impl Vm {
     }
 
     fn merge_keywords(&mut self, keywords: &Rc<Dict>, mapping: &Value, callee: &Value) -> PyResult<()> {
+        if let Value::Dict(mapping) = mapping
+            && keywords.is_empty()
+        {
+            return self.dict_merge(keywords, mapping);
+        }
         let added = Dict::new();
         match self.dict_update(&added, mapping) {
             Err(error) if error.is(Type::AttributeError) => {
@@ -154,12 +159,6 @@ impl Vm {
     /// Unpacks into `before` targets and, if there is a starred one, `after` more behind it.
     pub(super) fn unpack(&mut self, before: usize, after: Option<usize>) -> PyResult<()> {
         let source = self.pop();
-        if let (Value::Tuple(items), None) = (&source, after)
-            && items.len() == before
-        {
-            items.iter().rev().for_each(|item| self.push(item.clone()));
-            return Ok(());
-        }
         if !self.looks_iterable(&source) {
             return raise!(self, TypeError, "cannot unpack non-iterable {} object", self.type_name(&source));
         }

@@ -2,34 +2,36 @@
 
 use std::rc::Rc;
 
-use super::{Flow, Op};
+use super::Flow;
 use crate::code::{CodeFlags, Hazard};
 use crate::error::raise;
 use crate::frame::Exit;
-use crate::generator::{Generator, State};
+use crate::generator::State;
 use crate::types::Type;
-use crate::value::{Instance, Value, name};
+use crate::value::{Instance, Value, heap, name};
 use crate::{Error, Halt, PyResult, Vm};
 
 impl Vm {
     #[inline(always)]
-    pub(super) fn for_iter(&mut self, op: Op) -> PyResult<()> {
-        if !op.is_line_point {
-            self.note_specialisable_loop();
+    pub(super) fn for_iter(&mut self) -> PyResult<()> {
+        match self.frame().peek(0) {
+            Value::Generator(generator) if generator.builtin_type() == Type::Generator && generator.can_resume() => {
+                self.resume_inline(generator.clone(), Value::None, Exit::ForIter)
+            }
+            _ => self.advance_iterator(),
         }
+    }
+
+    #[inline(never)]
+    fn advance_iterator(&mut self) -> PyResult<()> {
         let iterator = self.peek(0);
-        if let Value::Generator(generator) = &iterator
-            && generator.builtin_type() == Type::Generator
-            && generator.can_resume()
-        {
-            return self.resume_inline(generator, Value::None, Exit::ForIter);
-        }
         match self.next_raw(&iterator) {
             Ok(Some(item)) => self.push(item),
             Ok(None) => self.leave_loop(None)?,
             Err(error) if error.is(Type::StopIteration) => self.leave_loop(Some(error))?,
             Err(error) => return Err(error),
         }
+        heap::discard(iterator);
         Ok(())
     }
 
@@ -62,42 +64,22 @@ impl Vm {
         self.leave_loop(Some(Error::Raised(stop)))
     }
 
-    pub(super) fn return_generator(&mut self) -> PyResult<Flow> {
-        let frame = self.frames.pop().expect("a frame is running");
-        let exit = frame.exit;
-        Ok(self.hand_to_caller(Generator::new(frame).into(), exit))
-    }
-
-    #[inline(always)]
-    pub(super) fn yield_value(&mut self, is_delegating: bool) -> PyResult<Flow> {
-        if self.tracing.is_active()
-            && let Some(cancelled) = self.trace_yield()?
-        {
-            return Ok(cancelled);
-        }
-        let value = self.pop();
-        let exit = self.suspend_innermost(if is_delegating { State::Delegating } else { State::Suspended });
-        Ok(self.hand_to_caller(value, exit))
-    }
-
-    #[inline(always)]
-    fn hand_to_caller(&mut self, value: Value, exit: Exit) -> Flow {
-        if exit == Exit::Native {
-            return Flow::Leave(value);
-        }
-        self.push(value);
-        Flow::Continue
-    }
-
     #[inline(always)]
     pub(super) fn send(&mut self) -> PyResult<()> {
-        let (sent, receiver) = (self.pop(), self.peek(0));
-        if let Value::Generator(generator) = &receiver
-            && generator.builtin_type() != Type::AsyncGenerator
-            && generator.can_resume()
-        {
-            return self.resume_inline(generator, sent, Exit::Send);
+        let sent = self.pop();
+        match self.frame().peek(0) {
+            Value::Generator(generator)
+                if generator.builtin_type() != Type::AsyncGenerator && generator.can_resume() =>
+            {
+                self.resume_inline(generator.clone(), sent, Exit::Send)
+            }
+            _ => self.send_to_iterator(sent),
         }
+    }
+
+    #[inline(never)]
+    fn send_to_iterator(&mut self, sent: Value) -> PyResult<()> {
+        let receiver = self.peek(0);
         let step = if sent.is_none() && self.is_iterator(&receiver) {
             self.next_raw(&receiver)
         } else {

@@ -1,4 +1,4 @@
-//! Routes each instruction that the inner loop handed over. Short ones are run here.
+//! Routes each instruction that a step does not do in place. Short ones are run here.
 
 use super::{Flow, Op};
 use crate::code::Opcode;
@@ -6,6 +6,7 @@ use crate::data::{BinaryOp, CompareOp, UnaryOp};
 use crate::error::unsupported;
 use crate::types::Type;
 use crate::value::Value;
+use crate::value::heap::discard;
 use crate::{PyResult, Vm};
 
 /// The argument of `BINARY_OP` for `a[b]`.
@@ -13,39 +14,28 @@ pub(super) const SUBSCRIPT: u32 = 26;
 const COMPARE_WANTS_BOOL: u32 = 16;
 
 impl Vm {
-    /// The instructions that switch frames come first, so that they need not pay for the large match.
-    #[inline(never)]
-    pub(super) fn dispatch(&mut self, op: Op) -> PyResult<Flow> {
-        match op.opcode {
-            Opcode::Call => self.call_instruction(op.arg as usize, &[]).map(|()| Flow::Continue),
-            Opcode::ReturnValue => self.return_value(),
-            Opcode::YieldValue => self.yield_value(op.arg != 0),
-            Opcode::ForIter => self.for_iter(op).map(|()| Flow::Continue),
-            Opcode::Send => self.send().map(|()| Flow::Continue),
-            Opcode::LoadAttr => self.load_attr(op.arg as usize).map(|()| Flow::Continue),
-            _ => self.dispatch_rest(op),
-        }
-    }
-
-    #[inline(never)]
-    fn dispatch_rest(&mut self, op: Op) -> PyResult<Flow> {
-        let arg = op.arg as usize;
-        match op.opcode {
+    /// Runs the current instruction, which decides for itself what the loop does next.
+    #[inline(always)]
+    pub(super) fn divert(&mut self, opcode: Opcode, arg: usize) -> PyResult<Flow> {
+        match opcode {
             Opcode::Resume => self.trace_resume(arg != 0),
             Opcode::JumpBackward => self.trace_backward_jump(arg),
-            Opcode::ReturnGenerator => self.return_generator(),
             Opcode::RaiseVarargs => self.raise_varargs(arg),
             Opcode::Reraise => self.reraise(arg),
             Opcode::CleanupThrow => self.cleanup_throw(),
-            Opcode::EndAsyncFor => self.end_async_for(),
-            _ => {
-                match self.produce(op)? {
-                    Some(value) => self.push(value),
-                    None => self.perform(op)?,
-                }
-                Ok(Flow::Continue)
-            }
+            _ => self.end_async_for(),
         }
+    }
+
+    /// Runs the current instruction, which goes on to the next unless it fails.
+    #[inline(always)]
+    pub(super) fn dispatch(&mut self, opcode: Opcode, arg: u32) -> PyResult<()> {
+        let op = Op { opcode, arg, is_line_point: false };
+        match self.produce(op)? {
+            Some(value) => self.push(value),
+            None => self.perform(op)?,
+        }
+        Ok(())
     }
 
     /// Runs an instruction that pushes exactly one result. Gives `None` for any other.
@@ -110,7 +100,6 @@ impl Vm {
             }
             Opcode::FormatWithSpec => self.with_two(Self::format)?,
 
-            Opcode::LoadFastCheck => return Err(self.unbound_error(arg)),
             Opcode::LoadDeref => self.load_deref(arg)?,
             Opcode::LoadName => self.load_name(arg)?,
             Opcode::LoadLocals => self.namespace("no locals found")?,
@@ -148,9 +137,10 @@ impl Vm {
     fn perform(&mut self, op: Op) -> PyResult<()> {
         let arg = op.arg as usize;
         match op.opcode {
-            Opcode::StoreFastLoadFast | Opcode::StoreFastStoreFast => self.store_fast_pair(op),
-            Opcode::DeleteFast => self.delete_fast(arg),
-            Opcode::StoreDeref => Err(self.wrong_operand()),
+            Opcode::StoreFastStoreFast => self.store_fast_pair(arg),
+            Opcode::LoadFastCheck | Opcode::DeleteFast => Err(self.unbound_error(arg)),
+            Opcode::CopyFreeVars => self.copy_free_variables(arg),
+            Opcode::StoreDeref => self.store_deref(arg),
             Opcode::DeleteDeref => self.delete_deref(arg),
             Opcode::LoadGlobal => self.load_global(arg),
             Opcode::StoreGlobal => self.store_global(arg),
@@ -159,6 +149,7 @@ impl Vm {
             Opcode::DeleteName => self.delete_name(arg),
             Opcode::SetupAnnotations => self.setup_annotations(),
 
+            Opcode::LoadAttr => self.load_attr(arg),
             Opcode::LoadSuperAttr => self.load_super_attr(arg),
             Opcode::LoadSpecial => self.load_special(arg),
             Opcode::StoreAttr => self.store_attr(arg),
@@ -176,13 +167,6 @@ impl Vm {
             Opcode::UnpackSequence => self.unpack(arg, None),
             Opcode::UnpackEx => self.unpack(arg & 0xFF, Some(arg >> 8)),
 
-            Opcode::CallKw => match self.pop() {
-                Value::Tuple(names) if names.len() <= arg && names.iter().all(|name| name.as_str().is_some()) => {
-                    self.call_instruction(arg, &names)
-                }
-                _ => Err(self.wrong_operand()),
-            },
-            Opcode::CallFunctionEx => self.call_function_ex(),
             Opcode::EndSend => self.end_send(),
 
             Opcode::PushExcInfo => self.push_exc_info(),
@@ -212,6 +196,8 @@ impl Vm {
     ) -> PyResult<T> {
         if result.is_err() {
             operands.into_iter().for_each(|operand| self.push(operand));
+        } else {
+            operands.into_iter().for_each(|operand| _ = discard(operand));
         }
         result
     }
@@ -219,12 +205,17 @@ impl Vm {
     #[inline(always)]
     fn with_one<T>(&mut self, operation: impl FnOnce(&mut Self, &Value) -> PyResult<T>) -> PyResult<T> {
         let operand = self.pop();
-        operation(self, &operand)
+        let result = operation(self, &operand);
+        discard(operand);
+        result
     }
 
     #[inline(always)]
     fn with_two<T>(&mut self, operation: impl FnOnce(&mut Self, &Value, &Value) -> PyResult<T>) -> PyResult<T> {
         let [left, right] = self.pop_array();
-        operation(self, &left, &right)
+        let result = operation(self, &left, &right);
+        discard(right);
+        discard(left);
+        result
     }
 }

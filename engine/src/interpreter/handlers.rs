@@ -31,6 +31,7 @@ impl Vm {
         Err(self.raise(exception))
     }
 
+    #[inline(always)]
     pub(super) fn exception_operand(&mut self, depth: usize) -> PyResult<Rc<Instance>> {
         self.frame().peek(depth).as_record(Type::BaseException).cloned().ok_or_else(|| self.wrong_operand())
     }

@@ -1,7 +1,6 @@
 //! The interpreter loop. Frames are data and one loop drives them, so Python calls need no Rust recursion.
 //!
-//! `local` runs the instructions that need nothing but their frame. It hands any other to `dispatch`, unless
-//! nothing is traced and `switch` has a short way.
+//! The loop runs `steps`, which leave what is not common to `dispatch`.
 
 mod arguments;
 mod calls;
@@ -9,15 +8,11 @@ mod code;
 mod collections;
 mod delegation;
 mod dispatch;
-mod fusion;
 mod handlers;
 mod intrinsics;
-mod local;
 mod names;
 mod patterns;
-mod shortcuts;
-mod stack;
-mod switch;
+mod steps;
 mod unwind;
 
 use std::rc::Rc;
@@ -26,6 +21,7 @@ pub(crate) use arguments::counted;
 pub use code::Code;
 pub(crate) use code::Op;
 
+use self::steps::Next;
 use crate::code::Hazard;
 use crate::error::raise;
 use crate::frame::{Exit, Frame};
@@ -33,14 +29,12 @@ use crate::value::{Instance, Value};
 use crate::{Error, Halt, PyResult, Vm};
 
 /// What starting or resuming a frame costs in fuel.
-const FUEL_PER_FRAME: usize = 8;
+const FUEL_PER_FRAME: i64 = 8;
 
 /// What the loop does after an instruction.
 pub(crate) enum Flow {
     /// Runs the innermost frame's next instruction.
     Continue,
-    /// Gives this value to the Rust code that started the frame.
-    Leave(Value),
     /// Unwinds an exception that has a handler search of its own.
     Unwind(Rc<Instance>, Origin),
 }
@@ -48,24 +42,24 @@ pub(crate) enum Flow {
 /// Where an exception's handler is looked up, and whether the exception is new to the frame.
 #[derive(Clone, Copy)]
 pub(crate) struct Origin {
-    offset: Option<u32>,
+    index: Option<usize>,
     is_reraise: bool,
 }
 
 impl Origin {
     /// At an instruction of the frame's code.
-    pub(crate) fn at(frame: &Frame, index: usize) -> Self {
-        Self { offset: Some(frame.code.places[index].offset), is_reraise: false }
+    pub(crate) fn at(index: usize) -> Self {
+        Self { index: Some(index), is_reraise: false }
     }
 
     /// One code unit before the current instruction. CPython searches there when an exception enters a frame
     /// that was not running: by `throw()`, or from a callee that shares its interpreter loop.
     fn before_current(frame: &Frame) -> Self {
-        Self { offset: frame.offset().checked_sub(crate::code::CODE_UNIT), is_reraise: false }
+        Self { index: frame.at.checked_sub(1), is_reraise: false }
     }
 
     fn reraise(frame: &Frame) -> Self {
-        Self { is_reraise: true, ..Self::at(frame, frame.at) }
+        Self { is_reraise: true, ..Self::at(frame.at) }
     }
 }
 
@@ -73,12 +67,12 @@ impl Vm {
     /// The innermost running frame.
     #[inline(always)]
     pub(crate) fn frame(&self) -> &Frame {
-        self.frames.last().expect("a frame is running")
+        &self.frames.innermost
     }
 
     #[inline(always)]
     pub(crate) fn frame_mut(&mut self) -> &mut Frame {
-        self.frames.last_mut().expect("a frame is running")
+        &mut self.frames.innermost
     }
 
     #[inline(always)]
@@ -111,66 +105,126 @@ impl Vm {
         self.halt(Halt::Hazard(Hazard::WrongRole))
     }
 
+    #[inline(always)]
+    pub(crate) fn may_start_frame(&self) -> bool {
+        self.fuel >= FUEL_PER_FRAME && self.frames.len() < self.recursion_limit
+    }
+
     /// Checks that one more frame may run.
     #[inline(always)]
     pub(crate) fn admit_frame(&mut self) -> PyResult<()> {
-        self.spend(FUEL_PER_FRAME)?;
-        if self.frames.len() >= self.recursion_limit {
-            return raise!(self, RecursionError, "maximum recursion depth exceeded");
-        }
-        Ok(())
+        if self.may_start_frame() { Ok(()) } else { self.refuse_frame() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_admitted_frame(&mut self, frame: Box<Frame>) {
+        self.fuel -= FUEL_PER_FRAME;
+        self.frames.push(frame);
+    }
+
+    #[cold]
+    fn refuse_frame(&mut self) -> PyResult<()> {
+        self.spend(FUEL_PER_FRAME as usize)?;
+        raise!(self, RecursionError, "maximum recursion depth exceeded")
     }
 
     /// Runs the innermost frame, which must exit to [`Exit::Native`], until it returns or yields.
     /// With `thrown`, it starts by raising that.
+    #[inline(always)]
     pub(crate) fn run_innermost(&mut self, thrown: Option<Rc<Instance>>) -> PyResult {
         debug_assert!(self.frame().exit == Exit::Native);
-        let callers = self.frames.len() - 1;
-        let result = self.nested(|vm| vm.interpret(thrown));
-        if let Err(Error::Halted) = result {
-            self.abandon_frames(callers);
-            return result;
-        }
+        self.run_nested(thrown)?;
+        let value = std::mem::take(&mut self.handed_back);
         self.settle()?;
-        result
-    }
-
-    fn interpret(&mut self, thrown: Option<Rc<Instance>>) -> PyResult {
-        if let Some(exception) = thrown {
-            let origin = Origin::before_current(self.frame());
-            let exception = self.trace_throw(exception)?;
-            self.unwind(exception, origin)?;
-        }
-        loop {
-            let flow = if self.tracing.is_active() { self.step_traced() } else { self.run_untraced() };
-            match flow {
-                Ok(Flow::Continue) => {}
-                Ok(Flow::Leave(value)) => return Ok(value),
-                Ok(Flow::Unwind(exception, origin)) => self.unwind(exception, origin)?,
-                Err(error) => {
-                    let origin = Origin::at(self.frame(), self.frame().at);
-                    self.unwind(error.into_exception()?, origin)?;
-                }
-            }
-            self.settle()?;
-        }
+        Ok(value)
     }
 
     #[inline(never)]
-    fn step_traced(&mut self) -> PyResult<Flow> {
-        if let Some(diverted) = self.trace_instruction()? {
-            return Ok(diverted);
+    fn run_nested(&mut self, thrown: Option<Rc<Instance>>) -> PyResult<()> {
+        let callers = self.frames.len() - 1;
+        match self.nested(|vm| vm.interpret(thrown)) {
+            Ok(()) => Ok(()),
+            Err(Error::Halted) => {
+                self.abandon_frames(callers);
+                Err(Error::Halted)
+            }
+            raised => self.settle().and(raised),
         }
-        if let Some(observer) = &self.tracing.observer {
-            let op = self.frame().code.ops[self.frame().next];
-            observer(op.opcode, op.arg);
+    }
+
+    #[inline(always)]
+    fn interpret(&mut self, thrown: Option<Rc<Instance>>) -> PyResult<()> {
+        if let Some(exception) = thrown {
+            self.throw_into_frame(exception)?;
         }
-        let is_stepping = self.tracing.observer.is_some() || self.has_opcode_events();
-        let frame = self.frames.last_mut().expect("a frame is running");
-        let handed_over = local::run::<true>(frame, &mut self.fuel, &self.has_access_hooks, is_stepping);
-        match handed_over {
-            Some(op) => self.dispatch(op),
-            None => self.spend(0).map(|()| Flow::Continue),
+        while if self.tracing.is_active() { self.run_traced() } else { self.run_untraced() } != Next::LEAVE {
+            self.recover()?;
         }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn throw_into_frame(&mut self, exception: Rc<Instance>) -> PyResult<()> {
+        let origin = Origin::before_current(self.frame());
+        let exception = self.trace_throw(exception)?;
+        self.unwind(exception, origin)
+    }
+
+    /// Does what a step has paused for.
+    #[inline(never)]
+    fn recover(&mut self) -> PyResult<()> {
+        if let Some((error, origin)) = self.thrown.take() {
+            self.unwind(error.into_exception()?, origin)?;
+        }
+        self.settle()
+    }
+
+    /// Runs instructions until one pauses or leaves.
+    #[inline(always)]
+    fn run_untraced(&mut self) -> Next {
+        loop {
+            let code = self.frame().code.clone();
+            let (steps, mut next) = (code.fused_steps(), Next(self.frame().next));
+            loop {
+                match steps.get(next.0) {
+                    Some(step) => next = step.take(self),
+                    None if next != Next::SWITCH => return next,
+                    None if Rc::ptr_eq(&self.frame().code, &code) => next = Next(self.frame().next),
+                    None => break,
+                }
+            }
+        }
+    }
+
+    /// Fires the next instruction's events, and runs instructions until one pauses or may have events of its own.
+    #[inline(never)]
+    fn run_traced(&mut self) -> Next {
+        if let Some(diverted) = self.trace_instruction().transpose() {
+            return self.follow(diverted);
+        }
+        let single_step = self.observe_instruction();
+        let (code, mut at) = (self.frame().code.clone(), self.frame().next);
+        let steps = code.steps();
+        loop {
+            let next = steps[at].take(self);
+            let index = next.0 + usize::from(next.0 == at + 1 && !single_step && code.skips_after(at));
+            match code.ops.get(index) {
+                Some(op) if !single_step && !op.is_line_point => at = index,
+                Some(_) => {
+                    (self.frame_mut().at, self.frame_mut().next) = (at, index);
+                    return Next::PAUSE;
+                }
+                None => return next,
+            }
+        }
+    }
+
+    /// Tells the observer of the next instruction, and whether the loop must pause after that.
+    #[inline(always)]
+    fn observe_instruction(&self) -> bool {
+        let Some(observer) = &self.tracing.observer else { return self.has_opcode_events() };
+        let op = self.frame().code.ops[self.frame().next];
+        observer(op.opcode, op.arg);
+        true
     }
 }

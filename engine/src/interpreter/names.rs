@@ -1,19 +1,17 @@
 //! Instructions that read and bind names: slots, cells, namespaces and globals, and their unbound errors.
 
-use std::mem::{replace, take};
 use std::rc::Rc;
 
-use super::Op;
-use crate::code::{Opcode, SlotKind};
+use crate::code::SlotKind;
 use crate::error::{Catch, raise};
 use crate::types::Type;
-use crate::value::{Cell, Dict, Str, Value, name};
+use crate::value::{Cell, Dict, FunctionAttribute, Str, Value, heap, name};
 use crate::{Error, PyResult, Vm};
 
 impl Vm {
     /// An entry of the running code's `co_names`.
     pub(super) fn name(&self, index: usize) -> Rc<Str> {
-        self.frame().code.names[index].text.clone()
+        self.frame().code.names[index].clone()
     }
 
     /// The error for reading or deleting an empty slot or cell.
@@ -32,25 +30,14 @@ impl Vm {
         self.name_error(name, format!("name '{name}' is not defined"))
     }
 
-    /// The paired stores, when a finaliser may run between their halves.
-    pub(super) fn store_fast_pair(&mut self, op: Op) -> PyResult<()> {
-        let (first, second) = (op.arg as usize >> 4, op.arg as usize & 15);
-        let frame = self.frame_mut();
-        let value = frame.pop();
-        let old = replace(&mut frame.values[first], value);
-        if op.opcode == Opcode::StoreFastLoadFast {
-            frame.push(frame.values[second].clone());
-            return Ok(());
-        }
-        drop(old);
+    /// `STORE_FAST_STORE_FAST`, when a finaliser may run between its halves.
+    pub(super) fn store_fast_pair(&mut self, slots: usize) -> PyResult<()> {
+        let value = self.pop();
+        self.frame_mut().values[slots >> 4] = value;
         self.settle()?;
         let value = self.pop();
-        self.frame_mut().values[second] = value;
+        self.frame_mut().values[slots & 15] = value;
         Ok(())
-    }
-
-    pub(super) fn delete_fast(&mut self, slot: usize) -> PyResult<()> {
-        take(&mut self.frame_mut().values[slot]).present().map(drop).ok_or_else(|| self.unbound_error(slot))
     }
 
     fn cell(&mut self, slot: usize) -> PyResult<Rc<Cell>> {
@@ -63,6 +50,23 @@ impl Vm {
     pub(super) fn load_deref(&mut self, slot: usize) -> PyResult {
         let contents = self.cell(slot)?.contents().clone();
         contents.present().ok_or_else(|| self.unbound_error(slot))
+    }
+
+    /// After a jump back to here, CPython overwrites the cells without releasing them.
+    pub(super) fn copy_free_variables(&mut self, count: usize) -> PyResult<()> {
+        let frame = self.frame_mut();
+        let (closure, end) = (frame.function().get(FunctionAttribute::Closure).clone(), frame.slots().len());
+        for (slot, cell) in
+            frame.values[end - count..end].iter_mut().zip(closure.as_tuple().into_iter().flat_map(|cells| cells.iter()))
+        {
+            heap::leak(std::mem::replace(slot, cell.clone()));
+        }
+        Ok(())
+    }
+
+    pub(super) fn store_deref(&mut self, slot: usize) -> PyResult<()> {
+        self.cell(slot)?.replace(self.pop());
+        Ok(())
     }
 
     pub(super) fn delete_deref(&mut self, slot: usize) -> PyResult<()> {

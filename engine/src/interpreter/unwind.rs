@@ -19,27 +19,32 @@ impl Vm {
                 if !self.frame().is_incomplete() {
                     self.add_traceback_entry(&exception);
                 }
-                exception = self.trace_raise(exception)?;
+                if self.tracing.is_active() {
+                    exception = self.trace_raise(exception)?;
+                }
             }
-            if let Some(handler) = origin.offset.and_then(|offset| self.frame().code.object().handler_at(offset)) {
-                return self.enter_handler(handler, exception);
+            if let Some((handler, target)) = origin.index.and_then(|index| self.frame().code.landing(index)) {
+                return self.enter_handler(handler, target, exception);
             }
             self.cut_stack(0)?;
-            exception = self.trace_unwind(exception)?;
+            if self.tracing.is_active() {
+                exception = self.trace_unwind(exception)?;
+            }
             origin = match self.finish_frame() {
                 Exit::Native => return Err(Error::Raised(exception)),
                 Exit::Call | Exit::Send => Origin::before_current(self.frame()),
                 Exit::Init => {
                     self.abandon_initializer();
-                    Origin::at(self.frame(), self.frame().at)
+                    Origin::at(self.frame().at)
                 }
                 // CPython resumes a generator from `FOR_ITER` through C. Only a tracer can get this far.
                 Exit::ForIter if exception.stop_value().is_some() => return self.stop_generator_loop(exception),
-                Exit::ForIter => Origin::at(self.frame(), self.frame().at),
+                Exit::ForIter => Origin::at(self.frame().at),
             };
         }
     }
 
+    #[inline(always)]
     fn cut_stack(&mut self, depth: usize) -> PyResult<()> {
         let frame = self.frame_mut();
         let new_top = frame.code.slot_names.len() + depth;
@@ -51,14 +56,14 @@ impl Vm {
         self.settle()
     }
 
-    fn enter_handler(&mut self, handler: Handler, exception: Rc<Instance>) -> PyResult<()> {
+    fn enter_handler(&mut self, handler: Handler, target: u32, exception: Rc<Instance>) -> PyResult<()> {
         self.cut_stack(handler.depth as usize)?;
         let frame = self.frame_mut();
         if handler.push_lasti {
             frame.push((frame.offset() / CODE_UNIT).into());
         }
         frame.push(exception.into());
-        frame.next = frame.code.index_at(handler.target);
+        frame.next = target as usize;
         Ok(())
     }
 }

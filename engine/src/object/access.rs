@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::descriptors::builtin_getter;
 use crate::error::{Catch, raise, unsupported};
 use crate::types::Type;
 use crate::value::{Accessor, AccessorKind, Class, Dict, FunctionAttribute, Method, NativeKind, Str, Value, name};
@@ -24,21 +25,21 @@ impl Value {
             Self::Accessor(_) => true,
             Self::Instance(instance) => {
                 let class = instance.class();
-                class.lookup(name!("__set__")).or_else(|| class.lookup(name!("__delete__"))).is_some()
+                class.defines(name!("__set__")) || class.defines(name!("__delete__"))
             }
             _ => false,
         }
     }
 
     fn has_getter(&self) -> bool {
-        self.as_instance().is_none_or(|instance| instance.class().lookup(name!("__get__")).is_some())
+        self.as_instance().is_none_or(|instance| instance.class().defines(name!("__get__")))
     }
 
     /// An attribute from the value's own `__dict__`.
     #[inline]
     fn own_attribute(&self, name: &Str) -> Option<Value> {
         match self {
-            Self::Instance(instance) => instance.existing_dict().as_ref()?.get_str(name),
+            Self::Instance(instance) => instance.own_attribute(name),
             Self::Function(function) => function.get(FunctionAttribute::Dict).as_dict()?.get_str(name),
             _ => None,
         }
@@ -207,6 +208,9 @@ impl Vm {
                 Ok(native.bind(instance.clone()))
             }
             (Value::Accessor(accessor), Some(instance)) => self.read_accessor(accessor, instance),
+            (Value::Instance(descriptor), _) if let Some(get) = builtin_getter(descriptor) => {
+                get(self, &found, instance.unwrap_or(&Value::None), Some(&owner.clone().into()))
+            }
             (Value::Instance(_) | Value::Class(_), _) => match self.lookup_special(&found, name!("__get__"))? {
                 // Unlike other special methods, it is called as it stands, without being bound.
                 Some(getter) => self.call(&getter, &[found, instance.cloned().into(), owner.clone().into()]),
@@ -305,11 +309,17 @@ impl Vm {
             Some(Value::Missing(what)) if target.as_class().is_none() || **name == **name!("__bases__") => {
                 return unsupported!(self, "assigning {what}");
             }
+            _ if let Some(instance) =
+                target.as_instance().filter(|it| it.class().has_instance_dict && !new.is_null()) =>
+            {
+                instance.set_own(name, new);
+                return Ok(());
+            }
             _ => target.as_class().map(|class| class.dict.clone()).or_else(|| target.attribute_dict()),
         };
         let Some(dict) = dict else { return self.refuse_attribute(target, name, inherited.is_some()) };
-        if target.as_class().is_some() {
-            self.note_class_attribute(name);
+        if let Value::Class(class) = target {
+            self.note_class_attribute(class, name);
         }
         if !new.is_null() {
             dict.set_str(name, new);
@@ -328,8 +338,11 @@ impl Vm {
         }
     }
 
-    pub(super) fn note_class_attribute(&mut self, name: &str) {
-        self.has_access_hooks |= matches!(name, "__getattribute__" | "__getattr__" | "__setattr__" | "__delattr__");
+    pub(super) fn note_class_attribute(&mut self, class: &Class, name: &str) {
+        if matches!(name, "__getattribute__" | "__getattr__" | "__setattr__" | "__delattr__") {
+            self.has_access_hooks = true;
+            class.note_access_hook();
+        }
     }
 
     fn refuse_attribute(&mut self, target: &Value, name: &Rc<Str>, is_inherited: bool) -> PyResult<()> {

@@ -5,8 +5,22 @@ use std::rc::Rc;
 use crate::error::{Catch, raise, unsupported};
 use crate::interpreter::counted;
 use crate::types::Type;
-use crate::value::{Args, Arguments, Arity, Class, Native, NativeKind, Str, Value, name};
+use crate::value::{Args, Arguments, Arity, Class, Instance, Native, NativeKind, Str, Value, name};
 use crate::{PyResult, Vm};
+
+/// Whether both this `__new__` and the class's `__init__` do no more than store an exception's `args`.
+fn only_keeps_arguments(vm: &Vm, class: &Class, new: &Native) -> bool {
+    let is_plain =
+        |method: &Native| method.owner.is_some_and(|it| vm.class(it).is_plain_exception() && class.derives_from(it));
+    let has_plain_init = || matches!(class.lookup(name!("__init__")), Some(Value::Native(init)) if init.name == "__init__" && is_plain(init));
+    class.is_plain_exception() && (class.is_builtin || is_plain(new) && has_plain_init())
+}
+
+/// Whether this is `object.__init__`, which takes any arguments after the `__new__` of another builtin type.
+fn does_nothing(init: &Value, new: &Value) -> bool {
+    matches!((init, new), (Value::Native(init), Value::Native(new))
+        if init.owner == Some(Type::Object) && init.name == "__init__" && new.is_constructor && new.owner != init.owner)
+}
 
 impl Vm {
     /// `callable(*args)`.
@@ -36,10 +50,7 @@ impl Vm {
         if let Value::Function(function) = callable {
             return self.call_function(function, Some(first), args);
         }
-        let mut call = |positional: &[Value]| match callable {
-            Value::Native(native) => self.call_native(native, Args { positional, ..args }),
-            _ => self.call_with(callable, Args { positional, ..args }),
-        };
+        let mut call = |positional: &[Value]| self.call_with(callable, Args { positional, ..args });
         match args.positional {
             [] => call(std::slice::from_ref(first)),
             [second] => call(&[first.clone(), second.clone()]),
@@ -85,11 +96,11 @@ impl Vm {
         matches!(value, Value::Missing(_)) || self.class_of(value).lookup(name!("__call__")).is_some()
     }
 
-    #[inline]
-    fn call_native(&mut self, native: &'static Native, args: Args<'_>) -> PyResult {
+    #[inline(always)]
+    pub(crate) fn call_native(&mut self, native: &'static Native, args: Args<'_>) -> PyResult {
         let receivers = usize::from(native.kind != NativeKind::Function);
         match native.owner {
-            Some(owner) if native.name == "__new__" => self.check_class_to_construct(owner, args.first())?,
+            Some(owner) if native.is_constructor => self.check_class_to_construct(owner, args.first())?,
             Some(owner) if receivers == 1 && args.first().is_none_or(|receiver| receiver.builtin_type() != owner) => {
                 self.check_native_receiver(native, owner, args.first())?;
             }
@@ -106,6 +117,7 @@ impl Vm {
         if fits && args.keywords.is_empty() { (native.run)(self, args) } else { self.refuse_call(native, args, count) }
     }
 
+    #[inline(never)]
     fn check_native_receiver(&mut self, native: &Native, owner: Type, receiver: Option<&Value>) -> PyResult<()> {
         let (name, owner_name) = (native.name, owner.dotted_name());
         match (native.kind, receiver) {
@@ -126,6 +138,7 @@ impl Vm {
         }
     }
 
+    #[inline(never)]
     fn check_class_to_construct(&mut self, owner: Type, class: Option<&Value>) -> PyResult<()> {
         let new = format_args!("{}.__new__", owner.dotted_name());
         let class = match class {
@@ -188,6 +201,11 @@ impl Vm {
             }
         }
         let new = match class.lookup(name!("__new__")) {
+            Some(Value::Native(new))
+                if new.is_constructor && args.keywords.is_empty() && only_keeps_arguments(self, class, new) =>
+            {
+                return Ok(Instance::new(class, [Value::tuple_of(&args)]).into());
+            }
             Some(Value::Native(new)) if new.owner == Some(Type::Object) && class.builtin != Type::Object => {
                 if class.builtin.stands_in_for_cpython() {
                     return unsupported!(self, "calling {}", class.builtin.dotted_name());
@@ -200,6 +218,7 @@ impl Vm {
         let instance = self.call_on(&new, &class.clone().into(), args)?;
         if self.class_of(&instance).is_subclass_of(class)
             && let Some(init) = self.lookup_special(&instance, name!("__init__"))?
+            && !does_nothing(&init, &new)
         {
             let result = self.call_found(&init, &instance, args)?;
             self.check_init_result(&result)?;
@@ -207,6 +226,7 @@ impl Vm {
         Ok(instance)
     }
 
+    #[inline]
     pub(crate) fn check_init_result(&mut self, result: &Value) -> PyResult<()> {
         match result {
             Value::None => Ok(()),

@@ -1,12 +1,11 @@
 //! `type.__new__`: from a name, bases and a namespace to a class.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::linearize;
 use crate::error::{raise, unsupported};
 use crate::types::Type;
-use crate::value::{Accessor, AccessorKind, Args, Class, Dict, Str, Value, heap, name};
+use crate::value::{Accessor, AccessorKind, Args, Class, Dict, Layout, Str, Value, heap, name};
 use crate::{PyResult, Vm};
 
 /// A class is slow to make, and stays until the run ends.
@@ -127,18 +126,12 @@ impl Vm {
         let slots = self.read_slots(&dict, &name, &base)?;
         let qualname = self.complete_namespace(&dict)?.unwrap_or_else(|| name.clone());
         let has_instance_dict = slots.wants_dict || bases.iter().any(|base| base.has_instance_dict);
-        let class = heap::track(Class {
-            name: RefCell::new(name),
-            qualname: RefCell::new(qualname),
-            metaclass: Some(metaclass).filter(|metaclass| !metaclass.is_builtin),
-            bases,
-            mro: RefCell::default(),
-            dict,
-            builtin: base.builtin,
-            is_builtin: false,
-            field_count: base.field_count + slots.names.len(),
-            has_instance_dict,
-        });
+        let layout =
+            Layout { builtin: base.builtin, field_count: base.field_count + slots.names.len(), has_instance_dict };
+        let mut class = Class::new(name, bases, dict, layout);
+        class.qualname.replace(qualname);
+        class.metaclass = Some(metaclass).filter(|metaclass| !metaclass.is_builtin);
+        let class = heap::track(class);
         self.fill_class_cells(&class)?;
         let mro = linearize(&class).map_err(|blocked| {
             let names = blocked.iter().map(|class| class.name().to_string()).collect::<Vec<_>>().join(", ");
@@ -147,9 +140,11 @@ impl Vm {
                 format!("Cannot create a consistent method resolution order (MRO) for bases {names}"),
             )
         })?;
-        class.set_mro(mro);
         add_descriptors(&class, &base, slots);
-        class.dict.for_each(|name, _| name.as_str().into_iter().for_each(|name| self.note_class_attribute(name)));
+        class
+            .dict
+            .for_each(|name, _| name.as_str().into_iter().for_each(|name| self.note_class_attribute(&class, name)));
+        class.set_mro(mro);
         Ok(class)
     }
 

@@ -27,11 +27,11 @@ fn build_class(vm: &mut Vm, args: Args<'_>) -> PyResult {
         Value::Class(metaclass) => vm.most_derived_metaclass(metaclass, bases)?.into(),
         callable => callable,
     };
-    let header = [name.clone(), Value::tuple(bases)];
+    let header = [name.clone(), Value::tuple_of(bases)];
     let namespace = prepare(vm, &metaclass, Args { positional: &header, keywords: &keywords })?;
     let class_cell = vm.run_in_namespace(body.clone(), namespace.clone())?;
     if resolved_bases.is_some() {
-        vm.bind_in_namespace(&namespace, name!("__orig_bases__"), Value::tuple(written_bases))?;
+        vm.bind_in_namespace(&namespace, name!("__orig_bases__"), Value::tuple_of(written_bases))?;
     }
     let [name, bases] = header;
     let positional = [name, bases, namespace];
@@ -50,7 +50,7 @@ fn resolve_bases(vm: &mut Vm, written: &[Value]) -> PyResult<Option<Vec<Value>>>
             resolved.push(base.clone());
             continue;
         };
-        match vm.call(&resolver, &[Value::tuple(written)])?.as_tuple() {
+        match vm.call(&resolver, &[Value::tuple_of(written)])?.as_tuple() {
             Some(entries) => resolved.extend_from_slice(entries),
             None => return raise!(vm, TypeError, "__mro_entries__ must return a tuple"),
         }

@@ -24,7 +24,7 @@ fn bytes(data: &[u8]) -> PyResult {
 }
 
 fn slot_names(this: &Value, kind: SlotKind) -> PyResult {
-    Ok(Value::tuple(object(this).slots_of(kind).map(|slot| Str::intern(&slot.name).into()).collect::<Box<_>>()))
+    Ok(Value::tuple(object(this).slots_of(kind).map(|slot| Str::intern(&slot.name).into()).collect::<Vec<_>>()))
 }
 
 pub(super) fn register(builtins: &Builtins) {
@@ -41,9 +41,7 @@ pub(super) fn register(builtins: &Builtins) {
         .member("co_stacksize", |_, this| Ok(object(this).stack_size.into()))
         .member("co_flags", |_, this| Ok(object(this).flags.bits().into()))
         .member("co_consts", constants)
-        .member("co_names", |_, this| {
-            Ok(Value::tuple(code(this).names.iter().map(|name| name.text.clone().into()).collect::<Box<_>>()))
-        })
+        .member("co_names", |_, this| Ok(Value::tuple(code(this).names.iter().map(|name| name.clone().into()))))
         .member("co_linetable", |_, this| bytes(&object(this).line_table))
         .member("co_exceptiontable", |_, this| bytes(&object(this).exception_table))
         .getter("co_code", |_, this| bytes(&object(this).bytecode))

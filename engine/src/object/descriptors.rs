@@ -21,10 +21,7 @@ pub(super) fn register(builtins: &Builtins) {
         .define(Type::Property)
         .constructor(construct)
         .slot("__init__", Arity::Any, init_property)
-        .slot("__get__", Arity::Between(1, 2), |vm, args| match &args[1] {
-            Value::None => Ok(args[0].clone()),
-            _ => access(vm, &args[0], GETTER, &args[1..2]),
-        })
+        .slot("__get__", Arity::Between(1, 2), |vm, args| get_property(vm, &args[0], &args[1], args.get(2)))
         .slot("__set__", Arity::Between(2, 2), |vm, args| access(vm, &args[0], SETTER, &args[1..]).map(|_| Value::None))
         .slot("__delete__", Arity::One, |vm, args| access(vm, &args[0], DELETER, &args[1..]).map(|_| Value::None))
         .method("__set_name__", Arity::Positional, |vm, args| {
@@ -52,26 +49,48 @@ pub(super) fn register(builtins: &Builtins) {
             .constructor(construct)
             .slot("__init__", Arity::Any, init_wrapper)
             .slot("__repr__", Arity::Zero, |vm, args| {
-                Ok(Value::str(format!("<{}({})>", args[0].builtin_type().name(), vm.repr(&wrapped(args))?)))
+                Ok(Value::str(format!("<{}({})>", args[0].builtin_type().name(), vm.repr(&wrapped(&args[0]))?)))
             })
             .field("__func__", WRAPPED)
             .field("__wrapped__", WRAPPED)
             .property("__dict__", super::functions::get_dict, super::functions::set_dict);
     }
-    builtins.define(Type::ClassMethod).slot("__get__", Arity::Between(1, 2), |vm, args| {
-        let owner =
-            args.get(2).filter(|owner| !owner.is_none()).cloned().unwrap_or_else(|| vm.class_of(&args[1]).into());
-        Ok(Method::bind(wrapped(args), owner))
-    });
-    builtins.define(Type::StaticMethod).slot("__get__", Arity::Between(1, 2), |_, args| Ok(wrapped(args))).slot(
+    builtins
+        .define(Type::ClassMethod)
+        .slot("__get__", Arity::Between(1, 2), |vm, args| get_class_method(vm, &args[0], &args[1], args.get(2)));
+    builtins.define(Type::StaticMethod).slot("__get__", Arity::Between(1, 2), |_, args| Ok(wrapped(&args[0]))).slot(
         "__call__",
         Arity::Any,
-        |vm, args| vm.call_with(&wrapped(args), args.rest()),
+        |vm, args| vm.call_with(&wrapped(&args[0]), args.rest()),
     );
 }
 
-fn wrapped(args: Args<'_>) -> Value {
-    args[0].field(WRAPPED).or_none()
+/// A `__get__`, which takes the descriptor, the instance or `None`, and the owner.
+type Get = fn(&mut Vm, &Value, &Value, Option<&Value>) -> PyResult;
+
+/// The `__get__` of a descriptor that is exactly of one of these types.
+#[inline]
+pub(super) fn builtin_getter(descriptor: &Instance) -> Option<Get> {
+    match descriptor.class().builtin {
+        _ if !descriptor.class().is_builtin => None,
+        Type::Property => Some(get_property),
+        Type::ClassMethod => Some(get_class_method),
+        Type::StaticMethod => Some(|_, method, _, _| Ok(wrapped(method))),
+        _ => None,
+    }
+}
+
+fn get_property(vm: &mut Vm, property: &Value, instance: &Value, _owner: Option<&Value>) -> PyResult {
+    if instance.is_none() { Ok(property.clone()) } else { access(vm, property, GETTER, std::slice::from_ref(instance)) }
+}
+
+fn get_class_method(vm: &mut Vm, method: &Value, instance: &Value, owner: Option<&Value>) -> PyResult {
+    let owner = owner.filter(|owner| !owner.is_none()).cloned().unwrap_or_else(|| vm.class_of(instance).into());
+    Ok(Method::bind(wrapped(method), owner))
+}
+
+fn wrapped(wrapper: &Value) -> Value {
+    wrapper.field(WRAPPED).or_none()
 }
 
 fn init_wrapper(vm: &mut Vm, args: Args<'_>) -> PyResult {

@@ -23,7 +23,7 @@ fn method(receiver: &Value) -> &Method {
     method
 }
 
-fn cell(receiver: &Value) -> &Cell {
+fn cell(receiver: &Value) -> &Rc<Cell> {
     let Value::Cell(cell) = receiver else { unreachable!("descriptors check the type of their receiver") };
     cell
 }

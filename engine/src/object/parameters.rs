@@ -23,7 +23,25 @@ impl Vm {
 
     /// Matches arguments to parameters, of which the first `required` must be given.
     /// A parameter named `""` is positional-only, and one that starts with `*` is keyword-only.
+    #[inline]
     pub(crate) fn parse_arguments<const N: usize>(
+        &mut self,
+        function: &str,
+        args: Args<'_>,
+        names: [&str; N],
+        required: usize,
+    ) -> PyResult<[Option<Value>; N]> {
+        if args.keywords.is_empty()
+            && args.len() >= required
+            && args.len().checked_sub(1).is_none_or(|last| names.get(last).is_some_and(|name| !name.starts_with('*')))
+        {
+            return Ok(std::array::from_fn(|index| args.get(index).cloned()));
+        }
+        self.match_arguments(function, args, names, required)
+    }
+
+    #[inline(never)]
+    fn match_arguments<const N: usize>(
         &mut self,
         function: &str,
         args: Args<'_>,

@@ -94,19 +94,29 @@ fn repr(_: &mut Vm, args: Args<'_>) -> PyResult {
 impl Vm {
     pub(super) fn find_super_attr(&mut self, proxy: &Value, name: &Str) -> PyResult<Option<Value>> {
         if let (Value::Class(this), Value::Class(start)) = (proxy.field(THIS_CLASS), proxy.field(RECEIVER_CLASS))
-            && &**name != "__class__"
+            && let Some(found) = find_behind(&this, &start, name)
         {
-            let found = start
-                .mro()
-                .iter()
-                .skip_while(|class| !Rc::ptr_eq(class, &this))
-                .skip(1)
-                .find_map(|class| class.dict.get_str(name));
-            if let Some(found) = found {
-                let receiver = Some(proxy.field(RECEIVER)).filter(|receiver| !receiver.is(&start.clone().into()));
-                return self.bind_descriptor(found, receiver.as_ref(), &start).map(Some);
-            }
+            let receiver = Some(proxy.field(RECEIVER)).filter(|receiver| !receiver.is(&start.clone().into()));
+            return self.bind_descriptor(found, receiver.as_ref(), &start).map(Some);
         }
         self.find_generic_attr(proxy, name)
     }
+
+    /// The function that `super(*arguments).name` would bind, and its receiver, where that needs no proxy.
+    pub(crate) fn find_super_method(&mut self, arguments: &[Value], name: &Str) -> PyResult<Option<[Value; 2]>> {
+        let (this, receiver) = match arguments {
+            [] => implicit_arguments(self)?,
+            [Value::Class(this), receiver] => (this.clone(), receiver.clone()),
+            _ => return Ok(None),
+        };
+        let found = receiver.as_instance().and_then(|instance| find_behind(&this, &instance.class(), name));
+        Ok(found.filter(|found| matches!(found, Value::Function(_))).map(|function| [function, receiver]))
+    }
+}
+
+/// The first definition of a name that comes after `this` in the resolution order of `start`.
+fn find_behind(this: &Rc<Class>, start: &Class, name: &Str) -> Option<Value> {
+    let order = start.mro();
+    let mut behind = order.iter().skip_while(|class| !Rc::ptr_eq(class, this)).skip(1);
+    if &**name == "__class__" { None } else { behind.find_map(|class| class.dict.get_str(name)) }
 }

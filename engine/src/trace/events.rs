@@ -31,7 +31,7 @@ impl Vm {
         let frame = self.frame();
         match frame.code.jumps().raise_hazard(frame.code.places[source].offset) {
             Some(hazard) => Err(self.halt(Halt::Hazard(hazard))),
-            None => Ok(Some(Flow::Unwind(exception, Origin::at(frame, source)))),
+            None => Ok(Some(Flow::Unwind(exception, Origin::at(source)))),
         }
     }
 
@@ -81,11 +81,13 @@ impl Vm {
         Ok(self.after_hook(outcome, target)?.unwrap_or(Flow::Continue))
     }
 
+    #[inline(never)]
     pub(crate) fn trace_return(&mut self) -> PyResult<()> {
         self.tell_both(Event::Return, self.frame().peek(0).clone())
     }
 
     /// Gives a flow if a hook cancelled the yield, by jumping or raising.
+    #[inline(never)]
     pub(crate) fn trace_yield(&mut self) -> PyResult<Option<Flow>> {
         let (source, yielded) = (self.frame().at, self.frame().peek(0).clone());
         let outcome = self.follow_jump(|vm| vm.tell_both(Event::Yield, yielded));

@@ -4,20 +4,20 @@ mod real_names;
 mod registry;
 mod table;
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 pub(crate) use registry::TypeBuilder;
 pub use table::Type;
 
 use crate::Vm;
-use crate::value::{Args, Class, Dict, Instance, NativeKind, Str, Value, heap};
+use crate::value::{Args, Class, Dict, Instance, Layout, LookupCache, NativeKind, Str, Value, heap};
 
 /// The modules that a program can import.
 pub(crate) const MODULES: [&str; 4] = ["builtins", "sys", "warnings", "__future__"];
 
 pub(crate) struct Builtins {
     classes: Vec<Rc<Class>>,
+    pub lookups: &'static LookupCache,
     /// What each of [`MODULES`] holds when a run starts.
     module_templates: [Rc<Dict>; MODULES.len()],
     /// The builtin types that CPython lets a class derive from.
@@ -34,8 +34,12 @@ impl Builtins {
     }
 
     fn build() -> Self {
-        let mut builtins =
-            Self { classes: Vec::new(), module_templates: MODULES.map(|_| Dict::new()), base_types: Vec::new() };
+        let mut builtins = Self {
+            classes: Vec::new(),
+            lookups: LookupCache::of_this_thread(),
+            module_templates: MODULES.map(|_| Dict::new()),
+            base_types: Vec::new(),
+        };
         for &builtin in Type::ALL {
             let class = builtins.new_class(builtin);
             builtins.classes.push(class);
@@ -52,19 +56,12 @@ impl Builtins {
     }
 
     fn new_class(&self, builtin: Type) -> Rc<Class> {
-        let name = RefCell::new(Str::intern(builtin.name()));
-        let class = Rc::new(Class {
-            qualname: name.clone(),
-            name,
-            metaclass: None,
-            bases: builtin.bases().into_iter().map(|base| self.class(base).clone()).collect(),
-            mro: RefCell::default(),
-            dict: Dict::new(),
-            builtin,
-            is_builtin: true,
-            field_count: builtin.field_count(),
-            has_instance_dict: builtin.has_instance_dict(),
-        });
+        let bases = builtin.bases().into_iter().map(|base| self.class(base).clone()).collect();
+        let layout =
+            Layout { builtin, field_count: builtin.field_count(), has_instance_dict: builtin.has_instance_dict() };
+        let mut class = Class::new(Str::intern(builtin.name()), bases, Dict::new(), layout);
+        class.is_builtin = true;
+        let class = Rc::new(class);
         let mro = crate::object::linearize(&class).unwrap_or_else(|_| unreachable!("builtin bases have an order"));
         class.set_mro(mro);
         class
@@ -73,6 +70,11 @@ impl Builtins {
     #[inline]
     pub(crate) fn class(&self, builtin: Type) -> &Rc<Class> {
         &self.classes[builtin as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn try_class(&self, builtin: Type) -> Option<&Rc<Class>> {
+        self.classes.get(builtin as usize)
     }
 
     pub(crate) fn module_template(&self, module: &str) -> Option<&Rc<Dict>> {
@@ -123,6 +125,19 @@ impl Value {
         }
     }
 
+    /// The type of a value whose methods programs often call, and that has no attributes of its own.
+    #[inline(always)]
+    pub(crate) fn container_type(&self) -> Option<Type> {
+        match self {
+            Self::List(_) => Some(Type::List),
+            Self::Dict(_) => Some(Type::Dict),
+            Self::Str(_) => Some(Type::Str),
+            Self::Set(_) => Some(Type::Set),
+            Self::Generator(generator) => Some(generator.builtin_type()),
+            _ => None,
+        }
+    }
+
     /// Field `index` of a value that is known to be an [`Instance`], such as the receiver of a record's method.
     pub(crate) fn field(&self, index: usize) -> Value {
         self.record().field(index)
@@ -170,6 +185,7 @@ impl Vm {
     }
 
     /// A new instance of a builtin record type.
+    #[inline]
     pub(crate) fn new_record(&self, builtin: Type, fields: impl IntoIterator<Item = Value>) -> Value {
         Instance::new(self.class(builtin), fields).into()
     }

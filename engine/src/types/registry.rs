@@ -53,7 +53,11 @@ impl TypeBuilder<'_> {
     }
 
     fn native(self, name: &'static str, kind: NativeKind, arity: Arity, run: NativeFn) -> Self {
-        self.value(name, leak(Native { name, module: "builtins", owner: Some(self.owner), kind, arity, run }))
+        let is_constructor = name == "__new__";
+        self.value(
+            name,
+            leak(Native { name, module: "builtins", owner: Some(self.owner), kind, is_constructor, arity, run }),
+        )
     }
 
     /// The receiver is `args[0]`, and may be an instance of a subclass: see [`Value::base`].
@@ -120,7 +124,15 @@ impl ModuleBuilder<'_> {
     pub(crate) fn function(self, name: &'static str, arity: Arity, run: NativeFn) -> Self {
         self.value(
             name,
-            leak(Native { name, module: self.module, owner: None, kind: NativeKind::Function, arity, run }),
+            leak(Native {
+                name,
+                module: self.module,
+                owner: None,
+                kind: NativeKind::Function,
+                is_constructor: false,
+                arity,
+                run,
+            }),
         )
     }
 }

@@ -1,13 +1,27 @@
 //! The class object.
 
-use std::cell::{Ref, RefCell};
-use std::ptr;
+use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
 
 use super::heap::{self, Container};
-use super::lookup_cache::{self, Location};
-use super::{Dict, Str, Value};
+use super::lookup_cache::{LookupCache, Meaning, Own};
+use super::{AccessorKind, Dict, Str, Value};
 use crate::types::Type;
+
+/// Instances that need more names than this have a dict each.
+const MOST_SHARED_NAMES: usize = 30;
+
+thread_local! {
+    static CLASSES_MADE: Cell<u64> = const { Cell::new(0) };
+}
+
+/// How the instances of a class are stored.
+pub(crate) struct Layout {
+    /// The builtin type that decides that.
+    pub builtin: Type,
+    pub field_count: usize,
+    pub has_instance_dict: bool,
+}
 
 /// A builtin type or a class that a program made.
 ///
@@ -26,19 +40,37 @@ pub struct Class {
     /// How many fields an [`Instance`](super::Instance) has: those of the builtin base, then `__slots__`.
     pub(crate) field_count: usize,
     pub(crate) has_instance_dict: bool,
-}
-
-/// Equal for one class for as long as no class gains or loses a name.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct ClassVersion {
-    address: usize,
-    epoch: u64,
+    /// How many of the fields are those of the builtin base.
+    pub(super) builtin_field_count: usize,
+    /// The attributes that instances keep in further fields, for as long as they gain them in this order.
+    pub(super) shared_names: RefCell<Vec<Rc<Str>>>,
+    /// Whether it ever defined `__getattribute__`, `__getattr__`, `__setattr__` or `__delattr__`.
+    has_access_hook: Cell<bool>,
+    /// Unlike its address, it is never reused.
+    pub(super) number: u64,
 }
 
 impl Class {
-    #[inline(always)]
-    pub(crate) fn version(&self) -> ClassVersion {
-        ClassVersion { address: ptr::from_ref(self).addr(), epoch: lookup_cache::epoch() }
+    /// A class of the program's, with no method resolution order yet.
+    pub(crate) fn new(name: Rc<Str>, bases: Vec<Rc<Class>>, dict: Rc<Dict>, layout: Layout) -> Self {
+        let Layout { builtin, field_count, has_instance_dict } = layout;
+        CLASSES_MADE.set(CLASSES_MADE.get() + 1);
+        Self {
+            qualname: RefCell::new(name.clone()),
+            name: RefCell::new(name),
+            metaclass: None,
+            bases,
+            mro: RefCell::default(),
+            dict,
+            builtin,
+            is_builtin: false,
+            field_count,
+            has_instance_dict,
+            builtin_field_count: builtin.field_count(),
+            shared_names: RefCell::default(),
+            has_access_hook: Cell::new(false),
+            number: CLASSES_MADE.get(),
+        }
     }
 
     /// The class's `__name__`.
@@ -75,12 +107,11 @@ impl Class {
         self.is_builtin && self.builtin == builtin
     }
 
-    /// Whether this is a builtin exception type whose instances hold their arguments and nothing more.
+    /// Whether this is an exception type whose builtin base holds its arguments and nothing more.
     #[inline]
     pub(crate) fn is_plain_exception(&self) -> bool {
-        self.is_builtin
-            && self.builtin.is_exception()
-            && self.field_count == const { Type::BaseException.field_count() }
+        self.builtin.is_exception()
+            && self.builtin_field_count == const { Type::BaseException.field_count() }
             && !matches!(
                 self.builtin,
                 Type::UnicodeDecodeError | Type::UnicodeEncodeError | Type::UnicodeTranslateError
@@ -97,6 +128,7 @@ impl Class {
     }
 
     /// Whether this is `other` or derives from it. No `__subclasscheck__` is asked.
+    #[inline]
     pub fn is_subclass_of(&self, other: &Rc<Class>) -> bool {
         self.mro().iter().any(|class| Rc::ptr_eq(class, other))
     }
@@ -104,39 +136,98 @@ impl Class {
     /// The first definition of a name in the method resolution order, unbound. It may be [`Value::Missing`].
     #[inline(always)]
     pub(crate) fn lookup(&self, name: &Str) -> Option<Value> {
-        let (owner, position) = self.locate(name)?;
-        Some(self.mro()[owner as usize].dict.value_at(position as usize))
+        self.read_meaning(name, |meaning| meaning.inherited.clone()).present()
     }
 
     #[inline(always)]
     pub(crate) fn defines(&self, name: &Str) -> bool {
-        self.locate(name).is_some()
+        self.read_meaning(name, |meaning| !meaning.inherited.is_null())
     }
 
+    /// Reads what a name means, if the lookup cache has that.
     #[inline(always)]
-    fn locate(&self, name: &Str) -> Option<Location> {
-        match name.is_interned.get() {
-            true => lookup_cache::locate(ptr::from_ref(self).addr(), ptr::from_ref(name).addr(), || self.search(name)),
-            false => self.search(name),
+    pub(crate) fn recall<T>(
+        &self,
+        cache: &LookupCache,
+        name: &Str,
+        read: impl FnOnce(&Meaning) -> Option<T>,
+    ) -> Option<T> {
+        cache.recall(self.number, name, read)?
+    }
+
+    /// `read` must not look up anything.
+    #[inline(always)]
+    fn read_meaning<T>(&self, name: &Str, read: impl Fn(&Meaning) -> T) -> T {
+        match LookupCache::of_this_thread().recall(
+            self.number,
+            name,
+            #[inline(always)]
+            |meaning| read(meaning),
+        ) {
+            Some(answer) => answer,
+            None => self.read_new_meaning(name, read),
         }
     }
 
+    #[cold]
     #[inline(never)]
-    fn search(&self, name: &Str) -> Option<Location> {
-        self.mro().iter().zip(0..).find_map(|(class, owner)| Some((owner, class.dict.position_of(name)? as u32)))
+    fn read_new_meaning<T>(&self, name: &Str, read: impl Fn(&Meaning) -> T) -> T {
+        let meaning = self.find_meaning(name);
+        let answer = read(&meaning);
+        LookupCache::of_this_thread().remember(self.number, name, meaning);
+        answer
     }
 
-    /// Completes a new class. Its dict is watched from here on.
+    #[inline(never)]
+    fn find_meaning(&self, name: &Str) -> Meaning {
+        let inherited = self.mro().iter().find_map(|class| class.dict.get_str(name)).unwrap_or_default();
+        let own = match &inherited {
+            _ if !matches!(self.builtin, Type::Object | Type::Module) && !self.builtin.is_exception() => {
+                Own::Intercepted
+            }
+            _ if self.mro().iter().any(|class| class.has_access_hook.get()) => Own::Intercepted,
+            Value::Accessor(accessor) => match accessor.kind {
+                AccessorKind::Slot(index) if self.is_subclass_of(&accessor.owner) => Own::Field(index as u32),
+                _ => Own::Intercepted,
+            },
+            Value::Instance(_) | Value::Missing(_) => Own::Intercepted,
+            _ => self.shared_field(name).map_or(Own::InDict, |index| Own::Field(index as u32)),
+        };
+        Meaning { inherited, own }
+    }
+
+    /// The field in which instances keep this attribute while they have no dict.
+    pub(super) fn shared_field(&self, name: &Str) -> Option<usize> {
+        self.shared_names.borrow().iter().position(|shared| **shared == *name).map(|at| self.field_count + at)
+    }
+
+    /// Gives a new attribute the field at `index`, if that is the next one.
+    pub(super) fn share_name(&self, name: &Rc<Str>, index: usize) -> Option<usize> {
+        let mut names = self.shared_names.borrow_mut();
+        (!self.is_builtin && names.len() < MOST_SHARED_NAMES && index == self.field_count + names.len()).then(|| {
+            LookupCache::of_this_thread().forget(name.hash());
+            names.push(name.clone());
+            index
+        })
+    }
+
+    /// To be called before the class gains a hook such as `__getattribute__`.
+    pub(crate) fn note_access_hook(&self) {
+        self.has_access_hook.set(true);
+        if !self.mro().is_empty() {
+            LookupCache::of_this_thread().forget_all();
+        }
+    }
+
+    /// Completes a new class, in which nothing may have been looked up. Its dict is watched from here on.
     pub(crate) fn set_mro(&self, mro: Vec<Rc<Class>>) {
         self.mro.replace(mro);
         self.dict.mark_as_class_dict();
-        lookup_cache::invalidate();
     }
 }
 
 impl Container for Class {
     fn empty(&self) {
-        lookup_cache::invalidate();
         self.mro.take().into_iter().for_each(|class| heap::release(class.into()));
     }
 }

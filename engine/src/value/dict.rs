@@ -3,15 +3,15 @@
 //! Comparing keys may run Python code that changes the dict, so lookup by any key belongs to the `Vm`; this
 //! file offers positions, and lookup by `str`. A removed entry leaves a gap, so that an iterator is a position.
 
-use std::cell::{Ref, RefCell};
-use std::mem::take;
+use std::cell::{Cell, Ref, RefCell};
+use std::mem::{replace, take};
 use std::rc::Rc;
 
 use hashbrown::HashTable;
 use smallvec::SmallVec;
 
 use super::heap::{self, Container, Pending};
-use super::{Str, Value, lookup_cache};
+use super::{LookupCache, Str, Value};
 
 /// Up to this many entries, a scan beats a hash table.
 const LONGEST_SCAN: usize = 8;
@@ -25,8 +25,24 @@ struct Table {
     /// Positions in `entries`; unused while a scan will do.
     index: HashTable<u32>,
     len: usize,
-    /// Whether the lookup cache must hear when entries come, go or move.
+    /// Tables with one stamp have gained the same keys.
+    stamp: u64,
+    /// Whether the lookup cache must hear of each change.
     is_class_dict: bool,
+    /// Whether a key was ever anything but an exact `str` or a small `int`.
+    has_other_keys: bool,
+}
+
+thread_local! {
+    static KEYS_ADDED: Cell<u64> = const { Cell::new(0) };
+}
+
+/// What the last lookups of one name in namespaces found.
+#[derive(Clone, Default)]
+pub(crate) struct Hint {
+    position: Cell<u32>,
+    /// The stamp of a table that lacks the name.
+    absent_from: Cell<u64>,
 }
 
 /// A gap has a `Null` key.
@@ -76,24 +92,45 @@ impl Table {
         })
     }
 
-    #[cold]
-    #[inline(never)]
-    fn find_and_hint(&self, name: &Str, hint: &std::cell::Cell<u32>) -> Option<Value> {
-        let position = self.find_str(name)?;
-        hint.set(position as u32);
-        Some(self.entries[position].value.clone())
+    /// The position of a name, or that it is absent. Nothing unless the hint is right.
+    #[inline(always)]
+    fn recall(&self, name: &Rc<Str>, hint: &Hint) -> Option<Option<usize>> {
+        let position = hint.position.get() as usize;
+        match self.entries.get(position) {
+            Some(Entry { key: Value::Str(key), .. }) if Rc::ptr_eq(key, name) => Some(Some(position)),
+            _ => (hint.absent_from.get() == self.stamp).then_some(None),
+        }
     }
 
-    #[inline]
-    fn note_change(&self) {
+    #[inline(never)]
+    fn find_and_hint(&self, name: &Str, hint: &Hint) -> Option<usize> {
+        let found = self.find_str(name);
+        match found {
+            Some(position) => hint.position.set(position as u32),
+            None => hint.absent_from.set(self.stamp),
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn note_change(&self, hash: i64) {
         if self.is_class_dict {
-            lookup_cache::invalidate();
+            LookupCache::of_this_thread().forget(hash);
         }
     }
 
     #[inline(always)]
+    fn replace(&mut self, position: usize, value: Value) -> Value {
+        self.note_change(self.entries[position].hash);
+        replace(&mut self.entries[position].value, value)
+    }
+
+    #[inline(always)]
     fn push(&mut self, entry: Entry) {
-        self.note_change();
+        self.note_change(entry.hash);
+        self.stamp = KEYS_ADDED.get() + 1;
+        KEYS_ADDED.set(self.stamp);
+        self.has_other_keys |= !matches!(entry.key, Value::Str(_) | Value::Int(_));
         if self.entries.len() < LONGEST_SCAN {
             self.entries.push(entry);
             self.len += 1;
@@ -120,8 +157,8 @@ impl Table {
     }
 
     fn remove(&mut self, position: usize) -> (Value, Value) {
-        self.note_change();
         let Entry { hash, key, value } = take(&mut self.entries[position]);
+        self.note_change(hash);
         if let Ok(found) = self.index.find_entry(spread(hash), |&at| at as usize == position) {
             found.remove();
         }
@@ -132,7 +169,9 @@ impl Table {
 
 impl Drop for Table {
     fn drop(&mut self) {
-        self.note_change();
+        if self.is_class_dict {
+            self.entries.iter().for_each(|entry| LookupCache::of_this_thread().forget(entry.hash));
+        }
         for Entry { key, value, .. } in take(&mut self.entries) {
             heap::release(key);
             heap::release(value);
@@ -144,6 +183,13 @@ impl Dict {
     /// An empty dict.
     pub fn new() -> Rc<Self> {
         heap::track(Self(RefCell::default()))
+    }
+
+    /// An empty dict with room for so many entries.
+    pub(crate) fn with_capacity(capacity: usize) -> Rc<Self> {
+        let dict = Self::new();
+        dict.0.borrow_mut().entries = Vec::with_capacity(capacity);
+        dict
     }
 
     /// A new dict with the same entries.
@@ -170,30 +216,57 @@ impl Dict {
         table.find_str(name).map(|position| table.entries[position].value.clone())
     }
 
-    #[inline]
-    pub(crate) fn has_str(&self, name: &Str) -> bool {
-        self.position_of(name).is_some()
-    }
-
-    #[inline]
-    pub(super) fn position_of(&self, name: &Str) -> Option<usize> {
-        self.0.borrow().find_str(name)
-    }
-
     pub(super) fn mark_as_class_dict(&self) {
         self.0.borrow_mut().is_class_dict = true;
     }
 
-    /// Like [`Self::get_str`], but first tries the position in `hint`, and updates it.
+    /// Like [`Self::get_str`], but quick while `hint`, which must serve this name alone, is right.
     #[inline(always)]
-    pub(crate) fn get_hinted(&self, name: &Rc<Str>, hint: &std::cell::Cell<u32>) -> Option<Value> {
+    pub(crate) fn get_hinted(&self, name: &Rc<Str>, hint: &Hint) -> Option<Value> {
         let table = self.0.borrow();
-        if let Some(Entry { key: Value::Str(key), value, .. }) = table.entries.get(hint.get() as usize)
-            && Rc::ptr_eq(key, name)
-        {
-            return Some(value.clone());
+        let position = table.recall(name, hint).unwrap_or_else(|| table.find_and_hint(name, hint))?;
+        Some(table.entries[position].value.clone())
+    }
+
+    /// Whether each change of a value must be heard of.
+    #[inline(always)]
+    pub(crate) fn is_watched(&self) -> bool {
+        self.0.try_borrow_mut().map_or(true, |table| table.is_class_dict)
+    }
+
+    /// Visits the value of a name, if it has one. Gives nothing if the visit does, or if the hint is wrong and it is not
+    /// to search.
+    #[inline(always)]
+    pub(crate) fn visit_hinted<const SEARCHES: bool, T>(
+        &self,
+        name: &Value,
+        hint: &Hint,
+        visit: impl FnOnce(&mut Value) -> Option<T>,
+    ) -> Option<Option<T>> {
+        let (Value::Str(name), Ok(mut table)) = (name, self.0.try_borrow_mut()) else { return None };
+        let position = if SEARCHES && !table.has_other_keys {
+            table.find_and_hint(name, hint)
+        } else {
+            table.recall(name, hint)?
+        };
+        match position {
+            Some(position) => visit(&mut table.entries.get_mut(position)?.value).map(Some),
+            None => Some(None),
         }
-        table.find_and_hint(name, hint)
+    }
+
+    /// Searches for a key if that needs no comparison but of two `str` or two small `int`.
+    #[inline(always)]
+    pub(crate) fn find_simple(&self, hash: i64, key: &Value) -> Option<Option<usize>> {
+        /// Longer ones must pay for being compared.
+        const LONGEST_TEXT: usize = 256;
+        let table = self.0.borrow();
+        match key {
+            _ if table.has_other_keys => None,
+            Value::Str(text) if text.len() <= LONGEST_TEXT => Some(table.find_str(text)),
+            Value::Int(number) => Some(table.find(hash, |_, stored| matches!(stored, Value::Int(it) if it == number))),
+            _ => None,
+        }
     }
 
     /// Sets the value of a `str` key.
@@ -201,7 +274,7 @@ impl Dict {
         let mut table = self.0.borrow_mut();
         match table.find_str(name) {
             Some(position) => {
-                let old = std::mem::replace(&mut table.entries[position].value, value);
+                let old = table.replace(position, value);
                 drop(table);
                 heap::release(old);
             }
@@ -276,7 +349,7 @@ impl Dict {
 
     /// Gives the old value.
     pub(crate) fn replace_at(&self, position: usize, value: Value) -> Value {
-        std::mem::replace(&mut self.0.borrow_mut().entries[position].value, value)
+        self.0.borrow_mut().replace(position, value)
     }
 
     /// Gives the key and the value.

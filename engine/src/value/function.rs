@@ -4,35 +4,52 @@ use std::cell::{Ref, RefCell};
 use std::mem::{ManuallyDrop, take};
 use std::rc::Rc;
 
-use super::heap::{self, Container};
-use super::{Dict, Str, Value};
+use super::heap::{self, Container, Tracking};
+use super::{Dict, Str, Tuple, Value, put};
 use crate::interpreter::Code;
 
 /// A closure cell.
-pub struct Cell(RefCell<Value>);
+pub struct Cell {
+    /// `Drop` empties it.
+    contents: ManuallyDrop<RefCell<Value>>,
+    tracking: Tracking,
+}
 
 impl Cell {
     /// A cell with these contents; [`Value::Null`] makes an empty one.
     pub fn new(contents: Value) -> Rc<Self> {
-        heap::track(Self(RefCell::new(contents)))
+        Rc::new(Self { contents: ManuallyDrop::new(RefCell::new(contents)), tracking: Tracking::default() })
     }
 
     /// The contents, or [`Value::Null`].
     #[inline]
     pub fn contents(&self) -> Ref<'_, Value> {
-        self.0.borrow()
+        self.contents.borrow()
+    }
+
+    /// The contents, unless it is empty or in use.
+    #[inline(always)]
+    pub(crate) fn try_get(&self) -> Option<Value> {
+        self.contents.try_borrow_mut().ok().filter(|contents| !contents.is_null()).map(|contents| contents.clone())
+    }
+
+    /// Moves `new` into the cell, unless that needs more than a store.
+    #[inline(always)]
+    pub(crate) fn try_overwrite(&self, new: &mut Value) -> Option<()> {
+        if self.tracking.covers(new) { self.contents.try_borrow_mut().ok()?.try_overwrite(new) } else { None }
     }
 
     /// Gives the old contents.
-    #[inline]
-    pub(crate) fn replace(&self, contents: Value) -> Value {
-        self.0.replace(contents)
+    #[inline(always)]
+    pub(crate) fn replace(self: &Rc<Self>, contents: Value) -> Value {
+        self.tracking.note_store(self, &contents);
+        self.contents.replace(contents)
     }
 }
 
 impl Container for Cell {
     fn empty(&self) {
-        heap::release(self.0.take());
+        heap::release(self.contents.take());
     }
 }
 
@@ -58,25 +75,40 @@ pub(crate) enum FunctionAttribute {
     Qualname,
 }
 
+const ATTRIBUTE_COUNT: usize = FunctionAttribute::Qualname as usize + 1;
+
 /// A Python function.
 pub struct Function {
     pub(crate) code: RefCell<Rc<Code>>,
     pub(crate) globals: Rc<Dict>,
     pub(crate) builtins: Rc<Dict>,
     /// `Drop` empties them.
-    attributes: ManuallyDrop<RefCell<[Value; FunctionAttribute::Qualname as usize + 1]>>,
+    attributes: ManuallyDrop<RefCell<[Value; ATTRIBUTE_COUNT]>>,
+    tracking: Tracking,
 }
 
 impl Function {
-    pub(crate) fn new(code: Rc<Code>, globals: Rc<Dict>, builtins: Rc<Dict>) -> Rc<Self> {
-        let attributes = ManuallyDrop::new(RefCell::new([const { Value::Null }; _]));
-        let function = heap::track(Self { code: RefCell::new(code), globals, builtins, attributes });
-        let code = function.code.borrow();
-        function.set(FunctionAttribute::Name, code.name.clone().into());
-        function.set(FunctionAttribute::Qualname, code.qualname.clone().into());
-        function.set(FunctionAttribute::Doc, code.docstring());
-        drop(code);
-        function
+    #[inline]
+    pub(crate) fn new(code: Rc<Code>, globals: Rc<Dict>, builtins: Rc<Dict>, module: Value) -> Rc<Self> {
+        let mut attributes = ManuallyDrop::new(RefCell::new([const { Value::Null }; ATTRIBUTE_COUNT]));
+        let mut set = |attribute: FunctionAttribute, value| put(attributes.get_mut(), attribute as usize, value);
+        set(FunctionAttribute::Module, module);
+        set(FunctionAttribute::Name, code.name.clone().into());
+        set(FunctionAttribute::Qualname, code.qualname.clone().into());
+        set(FunctionAttribute::Doc, code.docstring());
+        Rc::new(Self { code: RefCell::new(code), globals, builtins, attributes, tracking: Tracking::default() })
+    }
+
+    /// The cells, if they are in an exact tuple.
+    #[inline(always)]
+    pub(crate) fn closure(&self) -> Option<Ref<'_, Rc<Tuple>>> {
+        Ref::filter_map(self.attributes.try_borrow().ok()?, |attributes| {
+            match &attributes[FunctionAttribute::Closure as usize] {
+                Value::Tuple(cells) => Some(cells),
+                _ => None,
+            }
+        })
+        .ok()
     }
 
     /// An attribute that was never set is [`Value::Null`].
@@ -86,7 +118,8 @@ impl Function {
     }
 
     #[inline]
-    pub(crate) fn set(&self, attribute: FunctionAttribute, value: Value) {
+    pub(crate) fn set(self: &Rc<Self>, attribute: FunctionAttribute, value: Value) {
+        self.tracking.note_store(self, &value);
         let old = std::mem::replace(&mut self.attributes.borrow_mut()[attribute as usize], value);
         heap::release(old);
     }

@@ -5,8 +5,8 @@
 //! their items behind it too, so that objects die in the order of CPython's depth-first deallocation. The same
 //! list bounds the recursion of `Drop`.
 //!
-//! There is no cycle collector, as the reference runs without one. Mutable containers are tracked instead,
-//! and emptied when their run ends.
+//! There is no cycle collector, as the reference runs without one. Containers that may close a cycle are tracked
+//! instead, and emptied when their run ends.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
@@ -43,7 +43,13 @@ thread_local! {
 /// Drops a value that a container held. Every `Drop` of a container goes through here.
 #[inline(always)]
 pub(crate) fn release(value: Value) {
-    if value.is_inline() { std::mem::forget(value) } else { release_in_turn(value) }
+    if value.is_inline() {
+        std::mem::forget(value);
+    } else if has_pending() {
+        release_in_turn(value);
+    } else if let Some(last) = value.into_last() {
+        release_in_turn(last);
+    }
 }
 
 #[inline(never)]
@@ -52,12 +58,24 @@ fn release_in_turn(value: Value) {
         return;
     }
     let depth = DROP_DEPTH.get();
-    if HAS_PENDING.get() || depth > MAX_DROP_DEPTH {
+    if has_pending() || depth > MAX_DROP_DEPTH {
         return defer(Pending::Release(value));
     }
     DROP_DEPTH.set(depth + 1);
     drop(value);
     DROP_DEPTH.set(depth);
+}
+
+/// Drops an instruction's operand at once, and says whether that may have made a finaliser due.
+#[inline(always)]
+pub(crate) fn discard(value: Value) -> bool {
+    value.into_last().is_some_and(discard_last)
+}
+
+#[inline(never)]
+fn discard_last(value: Value) -> bool {
+    drop(value);
+    has_pending()
 }
 
 /// Releases the values from last to first, as CPython does for sequences and slots.
@@ -77,6 +95,7 @@ pub(crate) fn release_all(values: impl Into<Vec<Value>>) {
     }
 }
 
+#[cold]
 pub(crate) fn defer(work: Pending) {
     HAS_PENDING.set(true);
     // At the end of a thread the list may be gone; dropping the work there could recurse without bound.
@@ -104,8 +123,28 @@ pub(crate) fn track<T: Container + 'static>(container: T) -> Rc<T> {
     container
 }
 
-/// Has [`empty_all`] empty a container that exists already.
-pub(super) fn register(container: Weak<dyn Container>) {
+/// Whether a container that is seldom changed has been tracked. As it was made, it holds only older objects.
+#[derive(Default)]
+pub(super) struct Tracking(Cell<bool>);
+
+impl Tracking {
+    /// Whether the container may be given a value with no call of [`Self::note_store`].
+    #[inline(always)]
+    pub fn covers(&self, stored: &Value) -> bool {
+        stored.is_leaf() || self.0.get()
+    }
+
+    /// To be called as `owner` is given a value. That closes a cycle only if something else refers to the owner.
+    #[inline(always)]
+    pub fn note_store<T: Container + 'static>(&self, owner: &Rc<T>, stored: &Value) {
+        if !stored.is_leaf() && Rc::strong_count(owner) > 1 && !self.0.replace(true) {
+            register(Rc::downgrade(owner) as Weak<dyn Container>);
+        }
+    }
+}
+
+#[inline(never)]
+fn register(container: Weak<dyn Container>) {
     TRACKED.with_borrow_mut(|tracked| {
         // An entry holds on to the memory of its object, and most objects die young.
         while tracked.pop_if(|entry| entry.strong_count() == 0).is_some() {}
@@ -135,7 +174,12 @@ pub(crate) fn discard_pending() {
 /// Keeps a value alive until its run ends, as CPython does with a reference that it loses.
 #[inline(always)]
 pub(crate) fn leak(value: Value) {
-    if value.is_inline() { std::mem::forget(value) } else { LEAKED.with_borrow_mut(|leaked| leaked.push(value)) }
+    if value.is_inline() { std::mem::forget(value) } else { leak_object(value) }
+}
+
+#[cold]
+fn leak_object(value: Value) {
+    LEAKED.with_borrow_mut(|leaked| leaked.push(value));
 }
 
 /// Breaks every cycle, without running a finaliser.

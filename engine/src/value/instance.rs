@@ -1,53 +1,75 @@
 //! The general object: a class, numbered fields and perhaps a dict.
 
 use std::cell::{Cell, Ref, RefCell};
-use std::mem::take;
+use std::mem::{ManuallyDrop, replace, take};
 use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::heap::{self, Container, Pending};
-use super::{Class, Dict, Str, Value, name};
+use super::heap::{self, Container, Pending, Tracking};
+use super::lookup_cache::{LookupCache, Meaning};
+use super::{Class, Dict, Str, Value, forget_all, gather, name, put};
 use crate::types::Type;
+
+const FEW_FIELDS: usize = Type::BaseException.field_count();
+
+type Fields = SmallVec<[Value; FEW_FIELDS]>;
 
 /// An instance of a program's class, or of a builtin type that is just a record, such as an exception.
 pub struct Instance {
     class: RefCell<Rc<Class>>,
+    /// The class's number in the lookup cache, which is so two loads nearer.
+    class_number: Cell<u64>,
     /// The builtin value that an instance of a subclass of `int`, `list` and the like extends.
-    base: Value,
+    base: ManuallyDrop<Value>,
+    /// Those that the class counts and, until there is a dict, the attributes that have the class's shared names.
     /// Exceptions and tracebacks need no second allocation.
-    fields: RefCell<SmallVec<[Value; Type::BaseException.field_count()]>>,
+    fields: RefCell<Fields>,
     dict: RefCell<Option<Rc<Dict>>>,
     is_finalized: Cell<bool>,
+    tracking: Tracking,
 }
 
 impl Instance {
     /// An instance whose first fields are given; the others are [`Value::Null`].
+    #[inline(always)]
     pub(crate) fn new(class: &Rc<Class>, fields: impl IntoIterator<Item = Value>) -> Rc<Self> {
-        heap::track(Self::with(class, Value::Null, fields))
+        let mut instance = Self::blank(class);
+        if let Some(instance) = Rc::get_mut(&mut instance) {
+            let places = instance.fields.get_mut();
+            fields.into_iter().enumerate().for_each(|(index, field)| put(places, index, field));
+        }
+        instance
     }
 
-    /// An immutable record that outlives runs.
-    pub(crate) fn constant(class: &Rc<Class>, fields: impl IntoIterator<Item = Value>) -> Rc<Self> {
-        Rc::new(Self::with(class, Value::Null, fields))
+    #[inline(never)]
+    fn blank(class: &Rc<Class>) -> Rc<Self> {
+        let fields = Fields::from_buf_and_len([const { Value::Null }; _], class.field_count.min(FEW_FIELDS));
+        let instance = Rc::new(Self::with(class.clone(), Value::Null, fields));
+        if class.field_count > FEW_FIELDS {
+            instance.fields.borrow_mut().resize(class.field_count, Value::Null);
+        }
+        instance
     }
 
     /// `base` as an instance of `class`, which is its own builtin type or a subclass of that.
     pub(crate) fn extend(class: &Rc<Class>, base: Value) -> Value {
-        if class.is_builtin { base } else { heap::track(Self::with(class, base, [])).into() }
+        if class.is_builtin {
+            return base;
+        }
+        Rc::new(Self::with(class.clone(), base, gather(std::iter::empty(), class.field_count))).into()
     }
 
     #[inline(always)]
-    fn with(class: &Rc<Class>, base: Value, fields: impl IntoIterator<Item = Value>) -> Self {
-        let mut all_fields = SmallVec::new();
-        fields.into_iter().for_each(|field| all_fields.push(field));
-        (all_fields.len()..class.field_count).for_each(|_| all_fields.push(Value::Null));
+    fn with(class: Rc<Class>, base: Value, fields: Fields) -> Self {
         Self {
-            class: RefCell::new(class.clone()),
-            base,
-            fields: RefCell::new(all_fields),
+            class_number: Cell::new(class.number),
+            class: RefCell::new(class),
+            base: ManuallyDrop::new(base),
+            fields: RefCell::new(fields),
             dict: RefCell::new(None),
             is_finalized: Cell::new(false),
+            tracking: Tracking::default(),
         }
     }
 
@@ -58,6 +80,8 @@ impl Instance {
     }
 
     pub(crate) fn set_class(&self, class: Rc<Class>) {
+        self.dict();
+        self.class_number.set(class.number);
         self.class.replace(class);
     }
 
@@ -72,34 +96,97 @@ impl Instance {
     }
 
     #[inline]
-    pub(crate) fn set_field(&self, index: usize, value: Value) {
-        let old = std::mem::replace(&mut self.fields.borrow_mut()[index], value);
+    pub(crate) fn set_field(self: &Rc<Self>, index: usize, value: Value) {
+        self.tracking.note_store(self, &value);
+        let old = replace(&mut self.fields.borrow_mut()[index], value);
         heap::release(old);
     }
 
-    /// The instance's `__dict__`, if one was ever needed.
-    #[inline]
-    pub(crate) fn existing_dict(&self) -> Ref<'_, Option<Rc<Dict>>> {
-        self.dict.borrow()
+    /// Reads what a name means to the instance's class, if the lookup cache has that.
+    #[inline(always)]
+    pub(crate) fn recall<T>(
+        &self,
+        cache: &LookupCache,
+        name: &Str,
+        read: impl FnOnce(&Meaning) -> Option<T>,
+    ) -> Option<T> {
+        cache.recall(self.class_number.get(), name, read)?
+    }
+
+    #[inline(always)]
+    pub(crate) fn read_field<T>(&self, index: usize, read: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
+        read(self.fields.try_borrow_mut().ok()?.get(index)?)
+    }
+
+    #[inline(always)]
+    pub(crate) fn lacks_dict(&self) -> bool {
+        self.dict.try_borrow_mut().is_ok_and(|dict| dict.is_none())
+    }
+
+    /// What the instance's `__dict__` has for a name.
+    pub(crate) fn own_attribute(&self, name: &Str) -> Option<Value> {
+        match &*self.dict.borrow() {
+            Some(dict) => dict.get_str(name),
+            None => self.fields.borrow().get(self.class().shared_field(name)?).cloned(),
+        }
+    }
+
+    /// Moves `value` to the field of an attribute, unless that needs a dict or would free the old value.
+    #[inline(always)]
+    pub(crate) fn try_store(self: &Rc<Self>, index: usize, value: &mut Value) -> Option<()> {
+        self.tracking.note_store(self, value);
+        let mut fields = self.fields.try_borrow_mut().ok()?;
+        if index == fields.len() && self.lacks_dict() {
+            fields.push(take(value));
+            return Some(());
+        }
+        fields.get_mut(index)?.try_overwrite(value)
+    }
+
+    /// Binds a name in the instance's `__dict__`, without making that if the class's shared names will do.
+    pub(crate) fn set_own(self: &Rc<Self>, name: &Rc<Str>, mut value: Value) {
+        if self.dict.borrow().is_none() {
+            let len = self.fields.borrow().len();
+            let index = self.class().shared_field(name).or_else(|| self.class().share_name(name, len));
+            match index {
+                Some(index) if index < len => return self.set_field(index, value),
+                Some(index) if self.try_store(index, &mut value).is_some() => return,
+                _ => {}
+            }
+        }
+        self.dict().set_str(name, value);
     }
 
     /// The instance's `__dict__`, made on first need.
     pub(crate) fn dict(&self) -> Rc<Dict> {
-        self.dict.borrow_mut().get_or_insert_with(Dict::new).clone()
-    }
-
-    /// Binds a name in the instance's dict.
-    #[inline]
-    pub(crate) fn set_own(&self, name: &Rc<Str>, value: Value) {
-        self.dict.borrow_mut().get_or_insert_with(Dict::new).set_str(name, value);
+        let gather_attributes = || {
+            let (dict, class) = (Dict::new(), self.class());
+            let mut fields = self.fields.borrow_mut();
+            for (name, value) in class.shared_names.borrow().iter().zip(fields.drain(class.field_count..)) {
+                dict.set_str(name, value);
+            }
+            dict
+        };
+        self.dict.borrow_mut().get_or_insert_with(gather_attributes).clone()
     }
 
     pub(crate) fn set_dict(&self, dict: Option<Rc<Dict>>) {
-        if let Some(old) = self.dict.replace(dict) {
-            heap::release(old.into());
+        if self.fields.borrow().len() > self.class().field_count {
+            self.dict();
         }
+        heap::release(self.dict.replace(dict).into());
     }
 
+    #[cold]
+    fn await_finalizer(&mut self) {
+        // Nothing refers to the instance any more, so nothing can tell that it moved.
+        let revived = Self::with(self.class.get_mut().clone(), take(&mut self.base), self.fields.take());
+        revived.dict.replace(self.dict.take());
+        revived.is_finalized.set(true);
+        heap::defer(Pending::Finalize(Rc::new(revived).into()));
+    }
+
+    #[inline(always)]
     fn needs_finalizer(&self) -> bool {
         let class = self.class();
         let may_define_it =
@@ -108,19 +195,24 @@ impl Instance {
     }
 }
 
+#[inline(always)]
+fn release_contents(class: &Class, fields: &mut [Value], dict: Option<Rc<Dict>>) {
+    // `__slots__` die before the dict, and the builtin base's own fields after it.
+    let (inherited, own) = fields.split_at_mut(class.builtin_field_count);
+    own.iter_mut().map(take).for_each(heap::release);
+    if let Some(dict) = dict {
+        heap::release(dict.into());
+    }
+    if class.builtin == Type::Slice {
+        // CPython releases the step first.
+        inherited.rotate_right(1);
+    }
+    inherited.iter_mut().map(take).for_each(heap::release);
+}
+
 impl Container for Instance {
     fn empty(&self) {
-        // `__slots__` die before the dict, and the builtin base's own fields after it.
-        let mut fields = self.fields.borrow_mut();
-        let inherited_count = self.class().builtin.field_count().min(fields.len());
-        let (inherited, slots) = fields.split_at_mut(inherited_count);
-        slots.iter_mut().map(take).for_each(heap::release);
-        self.set_dict(None);
-        if self.class().builtin == Type::Slice {
-            // CPython releases the step first.
-            inherited.rotate_right(1);
-        }
-        inherited.iter_mut().map(take).for_each(heap::release);
+        release_contents(&self.class(), &mut self.fields.borrow_mut(), self.dict.take());
         self.is_finalized.set(true);
     }
 }
@@ -128,19 +220,10 @@ impl Container for Instance {
 impl Drop for Instance {
     fn drop(&mut self) {
         if self.needs_finalizer() {
-            // Nothing refers to the instance any more, so nothing can tell that it moved.
-            let revived = heap::track(Self {
-                class: self.class.clone(),
-                base: take(&mut self.base),
-                fields: take(&mut self.fields),
-                dict: take(&mut self.dict),
-                is_finalized: Cell::new(true),
-            });
-            return heap::defer(Pending::Finalize(revived.into()));
+            return self.await_finalizer();
         }
-        self.empty();
+        release_contents(self.class.get_mut(), self.fields.get_mut(), self.dict.get_mut().take());
         heap::release(take(&mut self.base));
-        // They are all `Null` now.
-        self.fields.get_mut().drain(..).for_each(std::mem::forget);
+        forget_all(self.fields.get_mut());
     }
 }

@@ -1,12 +1,13 @@
 //! Python values: what they hold, and how they die. What they do is in `data` and `object`.
 
 mod class;
+mod counting;
 mod dict;
 mod float;
 mod function;
 pub(crate) mod heap;
 mod instance;
-pub(crate) mod lookup_cache;
+mod lookup_cache;
 mod native;
 mod sequence;
 mod string;
@@ -14,14 +15,17 @@ mod string;
 use std::rc::Rc;
 
 use num_bigint::BigInt;
+use smallvec::SmallVec;
 
 pub use class::Class;
-pub(crate) use class::ClassVersion;
+pub(crate) use class::Layout;
 pub use dict::Dict;
+pub(crate) use dict::Hint;
 pub use float::Float;
 pub(crate) use function::FunctionAttribute;
 pub use function::{Cell, Function, Method};
 pub use instance::Instance;
+pub(crate) use lookup_cache::{LookupCache, Own};
 pub use native::{Accessor, Args, BoundNative, HostFunction, Native};
 pub(crate) use native::{AccessorKind, Arguments, Arity, Getter, Keyword, NativeFn, NativeKind, Setter};
 pub use sequence::{List, Tuple};
@@ -36,12 +40,16 @@ use crate::interpreter::Code;
 /// A Python value, two words long. Cloning takes a new reference to the same object.
 ///
 /// Types without a variant of their own, and every subclass of a builtin type, are an [`Instance`].
-#[derive(Clone, Default)]
+#[derive(Default)]
+#[repr(u64)]
 #[allow(missing_docs, reason = "the variants are named after Python's types")]
 pub enum Value {
     /// No value: an unbound slot, an empty cell, or the stack's NULL. Programs never see it.
     #[default]
     Null,
+    /// Stands in a builtin namespace for something that CPython has and the engine lacks, so that
+    /// reaching it halts the run. Holds the dotted name.
+    Missing(&'static String),
     None,
     Ellipsis,
     NotImplemented,
@@ -50,10 +58,7 @@ pub enum Value {
     Int(i64),
     Float(Float),
     Native(&'static Native),
-    /// Stands in a builtin namespace for something that CPython has and the engine lacks, so that
-    /// reaching it halts the run. Holds the dotted name.
-    Missing(&'static String),
-    // Each variant from here on must hold one `Rc` of a sized type: `counted` relies on it.
+    // Each variant from here on must hold one `Rc` of a sized type: `counting` relies on it.
     /// Only for integers that do not fit [`Value::Int`].
     BigInt(Rc<BigInt>),
     Str(Rc<Str>),
@@ -91,8 +96,15 @@ impl Value {
     }
 
     /// A new `tuple`.
-    pub fn tuple(items: impl Into<Box<[Value]>>) -> Self {
+    #[inline]
+    pub fn tuple(items: impl IntoIterator<Item = Value, IntoIter: ExactSizeIterator>) -> Self {
         Self::Tuple(Tuple::new(items))
+    }
+
+    /// A new `tuple` of further references to these items.
+    #[inline(never)]
+    pub fn tuple_of(items: &[Value]) -> Self {
+        Self::tuple(items.iter().cloned())
     }
 
     /// A new `list`.
@@ -113,9 +125,13 @@ impl Value {
     }
 
     /// The value, unless it is [`Value::Null`].
-    #[inline]
+    #[inline(always)]
     pub fn present(self) -> Option<Self> {
-        (!self.is_null()).then_some(self)
+        if self.is_null() {
+            std::mem::forget(self);
+            return None;
+        }
+        Some(self)
     }
 
     /// The value, with Python's `None` in place of [`Value::Null`].
@@ -134,26 +150,31 @@ impl Value {
     }
 
     /// The text of a `str` or of an instance of one of its subclasses.
+    #[inline]
     pub fn as_str(&self) -> Option<&Rc<Str>> {
         if let Self::Str(text) = self.base() { Some(text) } else { None }
     }
 
     /// The items of a `tuple` or of an instance of one of its subclasses.
+    #[inline]
     pub fn as_tuple(&self) -> Option<&Rc<Tuple>> {
         if let Self::Tuple(tuple) = self.base() { Some(tuple) } else { None }
     }
 
     /// The entries of a `dict` or of an instance of one of its subclasses.
+    #[inline]
     pub fn as_dict(&self) -> Option<&Rc<Dict>> {
         if let Self::Dict(dict) = self.base() { Some(dict) } else { None }
     }
 
     /// The value as a class.
+    #[inline]
     pub fn as_class(&self) -> Option<&Rc<Class>> {
         if let Self::Class(class) = self { Some(class) } else { None }
     }
 
     /// The value as an [`Instance`].
+    #[inline]
     pub fn as_instance(&self) -> Option<&Rc<Instance>> {
         if let Self::Instance(instance) = self { Some(instance) } else { None }
     }
@@ -174,22 +195,8 @@ impl Value {
         self.is_inline() || matches!(self, Self::BigInt(_) | Self::Str(_) | Self::Bytes(_) | Self::Range(_))
     }
 
-    /// The address and the reference count of a counted object.
-    #[inline]
-    fn allocation(&self) -> Option<(usize, usize)> {
-        macro_rules! allocation_of {
-            ($($variant:ident)*) => {
-                match self {
-                    $(Self::$variant(object) => Some((Rc::as_ptr(object).addr(), Rc::strong_count(object))),)*
-                    _ => None,
-                }
-            };
-        }
-        allocation_of!(BigInt Str Bytes Range Code Accessor Tuple List Dict Set FrozenSet Iterator Cell Function Method
-            BoundNative Host Class Instance Generator Frame)
-    }
-
     /// Tells objects apart while they live. Singletons and numbers held inline have none.
+    #[inline]
     pub(crate) fn address(&self) -> Option<usize> {
         match self {
             Self::Native(native) => Some(std::ptr::from_ref(*native).addr()),
@@ -207,17 +214,58 @@ impl Value {
     }
 
     /// Whether dropping this reference would release other values.
+    #[inline(always)]
     pub(crate) fn is_last_owner(&self) -> bool {
-        !self.is_leaf() && !self.is_surely_held_elsewhere()
+        !self.is_leaf() && self.allocation().is_some_and(|(_, references)| references == 1)
+    }
+
+    /// Moves `new` here, unless that would free the old value.
+    #[inline(always)]
+    pub(crate) fn try_overwrite(&mut self, new: &mut Self) -> Option<()> {
+        if self.allocation().is_some_and(|(_, references)| references == 1) {
+            return None;
+        }
+        std::mem::forget(std::mem::replace(self, std::mem::take(new)).into_last());
+        Some(())
+    }
+
+    /// An item of a list or a tuple.
+    #[inline(always)]
+    pub(crate) fn stored_item(&self, position: usize) -> Option<Self> {
+        match self {
+            Self::List(list) => list.try_items()?.get(position).cloned(),
+            Self::Tuple(tuple) => tuple.get(position).cloned(),
+            _ => None,
+        }
     }
 
     /// Whether both are one object. Inline numbers have no identity, and count as one when their bits are equal.
+    #[inline]
     pub fn is(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => a == b,
             (Self::Float(a), Self::Float(b)) => a == b,
             _ => std::mem::discriminant(self) == std::mem::discriminant(other) && self.address() == other.address(),
         }
+    }
+}
+
+/// Takes `len` values, with no allocation if they are few. `Null` makes up for those that `values` lacks.
+#[inline(always)]
+fn gather<const FEW: usize>(mut values: impl Iterator<Item = Value>, len: usize) -> SmallVec<[Value; FEW]> {
+    let mut next = || values.next().unwrap_or_default();
+    if len <= FEW {
+        SmallVec::from_buf_and_len(std::array::from_fn(|_| next()), len)
+    } else {
+        SmallVec::from_vec((0..len).map(|_| next()).collect())
+    }
+}
+
+/// Spares the drop of values that are all `Null`.
+#[inline(always)]
+fn forget_all<const FEW: usize>(values: &mut SmallVec<[Value; FEW]>) {
+    if !values.spilled() {
+        std::mem::forget(std::mem::take(values));
     }
 }
 

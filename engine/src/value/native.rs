@@ -81,6 +81,8 @@ pub struct Native {
     pub(crate) module: &'static str,
     pub(crate) owner: Option<Type>,
     pub(crate) kind: NativeKind,
+    /// Whether it is a `__new__`.
+    pub(crate) is_constructor: bool,
     pub(crate) arity: Arity,
     pub(crate) run: NativeFn,
 }

@@ -4,21 +4,32 @@ use std::cell::{Ref, RefCell, RefMut};
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::Value;
+use smallvec::SmallVec;
+
 use super::heap::{self, Container};
+use super::{Value, gather};
 
 /// A Python `tuple`.
-pub struct Tuple(Box<[Value]>);
+pub struct Tuple(SmallVec<[Value; 3]>);
 
 thread_local! {
-    static EMPTY_TUPLE: Rc<Tuple> = Rc::new(Tuple(Box::default()));
+    static EMPTY_TUPLE: Rc<Tuple> = Rc::new(Tuple(SmallVec::new()));
 }
 
 impl Tuple {
     /// A tuple of these items. There is only one empty tuple.
-    pub fn new(items: impl Into<Box<[Value]>>) -> Rc<Self> {
-        let items = items.into();
-        if items.is_empty() { EMPTY_TUPLE.with(Rc::clone) } else { Rc::new(Self(items)) }
+    #[inline]
+    pub fn new(items: impl IntoIterator<Item = Value, IntoIter: ExactSizeIterator>) -> Rc<Self> {
+        let items = items.into_iter();
+        match items.len() {
+            0 => EMPTY_TUPLE.with(Rc::clone),
+            len => Rc::new(Self(gather(items, len))),
+        }
+    }
+
+    /// The items of a tuple that nothing else holds.
+    pub(crate) fn unshared_items(self: &mut Rc<Self>) -> Option<&mut [Value]> {
+        Rc::get_mut(self).map(|tuple| &mut tuple.0[..])
     }
 }
 
@@ -33,7 +44,8 @@ impl Deref for Tuple {
 
 impl Drop for Tuple {
     fn drop(&mut self) {
-        heap::release_all(std::mem::take(&mut self.0));
+        heap::release_backwards(&mut self.0);
+        super::forget_all(&mut self.0);
     }
 }
 
@@ -50,6 +62,12 @@ impl List {
     #[inline]
     pub fn items(&self) -> Ref<'_, Vec<Value>> {
         self.0.borrow()
+    }
+
+    /// The items, unless they are in use.
+    #[inline(always)]
+    pub(crate) fn try_items(&self) -> Option<RefMut<'_, Vec<Value>>> {
+        self.0.try_borrow_mut().ok()
     }
 
     #[inline]

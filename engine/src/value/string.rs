@@ -29,6 +29,7 @@ pub(crate) fn hash_bytes(bytes: &[u8]) -> i64 {
 }
 
 /// CPython hashes its own buffer, in which each character takes as many bytes as the widest needs.
+#[inline(never)]
 fn hash_text(text: &str) -> i64 {
     if text.is_ascii() {
         return hash_bytes(text.as_bytes());
@@ -45,15 +46,18 @@ impl Str {
     /// A new string object.
     pub fn new(text: impl Into<Box<str>>) -> Rc<Self> {
         let text = text.into();
-        Rc::new(Self { char_count: text.chars().count(), text, hash: Cell::new(0), is_interned: Cell::new(false) })
+        let char_count = if text.is_ascii() { text.len() } else { text.chars().count() };
+        Rc::new(Self { char_count, text, hash: Cell::new(0), is_interned: Cell::new(false) })
     }
 
     /// The one shared object for this text. It lives as long as the thread.
     pub fn intern(text: &str) -> Rc<Self> {
         INTERNED.with_borrow_mut(|table| {
-            let entry = table.entry(hash_text(text) as u64, |known| *known.text == *text, |known| known.hash() as u64);
+            let hash = hash_text(text);
+            let entry = table.entry(hash as u64, |known| *known.text == *text, |known| known.hash() as u64);
             let interned = entry.or_insert_with(|| Self::new(text)).get().clone();
             interned.is_interned.set(true);
+            interned.hash.set(hash);
             interned
         })
     }
@@ -79,6 +83,12 @@ impl Str {
         if self.hash.get() == 0 {
             self.hash.set(hash_text(&self.text));
         }
+        self.hash.get()
+    }
+
+    /// The hash of an interned string; of any other, perhaps zero.
+    #[inline(always)]
+    pub(super) fn hash_if_known(&self) -> i64 {
         self.hash.get()
     }
 }

@@ -39,6 +39,9 @@ pub enum Hazard {
     /// K10.
     #[error("the jump at a yield releases the yielded value, which the profiler is then given")]
     ReleasedYield,
+    /// K11.
+    #[error("a jump pops the stack while another jump of that frame is under way, which then pops too much")]
+    NestedJump,
     /// The analysis behind `f_lineno` loops for ever.
     #[error("setting f_lineno never returns in code that has an exception handler at stack depth 22")]
     DeepHandler,
@@ -49,7 +52,7 @@ pub enum Hazard {
 
 impl Hazard {
     /// Every hazard, in the order of the rules.
-    pub const ALL: [Hazard; 12] = [
+    pub const ALL: [Hazard; 13] = [
         Hazard::GeneratorRestart,
         Hazard::CallerFrame,
         Hazard::InactiveFrame,
@@ -60,6 +63,7 @@ impl Hazard {
         Hazard::ClearDuringLookup,
         Hazard::FreeSlotWithoutCell,
         Hazard::ReleasedYield,
+        Hazard::NestedJump,
         Hazard::DeepHandler,
         Hazard::Specialisation,
     ];
@@ -77,6 +81,7 @@ impl Hazard {
             Hazard::ClearDuringLookup => "K8",
             Hazard::FreeSlotWithoutCell => "K9",
             Hazard::ReleasedYield => "K10",
+            Hazard::NestedJump => "K11",
             Hazard::DeepHandler => "depth-22",
             Hazard::Specialisation => "specialisation",
         }

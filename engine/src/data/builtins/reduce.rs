@@ -38,7 +38,7 @@ pub(super) fn extreme(vm: &mut Vm, args: Args<'_>, name: &str, beats: CompareOp)
         _ if default.is_some() => {
             return raise!(vm, TypeError, "Cannot specify a default for {name}() with multiple positional arguments");
         }
-        several => Value::tuple(several),
+        several => Value::tuple_of(several),
     };
     let key = key.filter(|key| !key.is_none());
     let mut best: Option<(Value, Value)> = None;

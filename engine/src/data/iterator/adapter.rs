@@ -42,7 +42,7 @@ impl Adapter {
             Self::Enumerate { count } => {
                 let Some(item) = vm.next_raw(source)? else { return Ok(None) };
                 let number = count.take();
-                count.set(vm.binary(BinaryOp::Add, false, &number, &1.into())?);
+                count.set(vm.binary(BinaryOp::Add, false, &number, &Value::Int(1))?);
                 owner.refill_pair([number, item])
             }
             Self::Zip { is_strict } => {

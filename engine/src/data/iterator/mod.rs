@@ -40,6 +40,7 @@ impl Vm {
     pub fn iter(&mut self, iterable: &Value) -> PyResult {
         match iterable {
             Value::Iterator(_) => return Ok(iterable.clone()),
+            Value::Generator(generator) if generator.builtin_type() == Type::Generator => return Ok(iterable.clone()),
             Value::Instance(_) => {}
             _ if let Some(iterator) = NativeIterator::of_builtin(iterable) => return Ok(iterator),
             _ => {}
@@ -95,9 +96,13 @@ impl Vm {
     }
 
     /// The next item, or nothing at the end. It charges for the item, which bounds every loop around it.
+    #[inline]
     pub fn next(&mut self, iterator: &Value) -> PyResult<Option<Value>> {
         self.spend(1)?;
-        Ok(self.next_raw(iterator).catch(Type::StopIteration)?.flatten())
+        match self.next_raw(iterator) {
+            Err(error) if error.is(Type::StopIteration) => Ok(None),
+            outcome => outcome,
+        }
     }
 
     /// Passes each item of an iterable to `visit`.

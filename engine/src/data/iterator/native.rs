@@ -8,6 +8,7 @@ use crate::data::mapping::Part;
 use crate::data::prelude::*;
 use crate::data::sequence::{character, item_at};
 use crate::data::{Range, Set};
+use crate::value::Tuple;
 
 /// An iterator of a builtin type.
 pub struct NativeIterator {
@@ -17,7 +18,7 @@ pub struct NativeIterator {
     source: RefCell<Value>,
     position: Cell<i64>,
     /// CPython refills its first tuple whenever no one else holds it, which keeps the last items alive.
-    recycled: Cell<Value>,
+    recycled: Cell<Option<Rc<Tuple>>>,
 }
 
 pub(super) enum Kind {
@@ -131,22 +132,26 @@ impl NativeIterator {
                 remaining.set(remaining.get().checked_sub(1)?);
                 (Value::Int(position), *step)
             }
-            Kind::Items => (item_at(self.source.borrow().base(), position as usize)?, 1),
+            Kind::Items => (self.source.try_borrow_mut().ok()?.stored_item(position as usize)?, 1),
             _ => return None,
         };
         self.position.set(position.wrapping_add(step));
         Some(item)
     }
 
+    #[inline(always)]
     pub(super) fn next(&self, vm: &mut Vm) -> PyResult<Option<Value>> {
-        if let Some(item) = self.next_without_vm() {
-            return Ok(Some(item));
-        }
+        self.next_without_vm().map_or_else(|| self.next_with_vm(vm), |item| Ok(Some(item)))
+    }
+
+    #[inline(never)]
+    fn next_with_vm(&self, vm: &mut Vm) -> PyResult<Option<Value>> {
         let source = self.source.borrow().clone();
         let position = self.position.get();
         let item = match (&self.kind, source.base()) {
             (_, Value::Null) => None,
             (Kind::Adapter(adapter), _) => return vm.nested(|vm| adapter.next(vm, self, &source)),
+            (Kind::Items, sequence) => item_at(sequence, position as usize).inspect(|_| self.advance(1)),
             (Kind::ItemsBackwards, sequence) => item_at(sequence, position as usize).inspect(|_| self.advance(-1)),
             (Kind::Characters, Value::Str(text)) => text[position as usize..].chars().next().map(|next| {
                 self.advance(next.len_utf8() as i64);
@@ -218,30 +223,28 @@ impl NativeIterator {
 
     /// Makes a tuple to yield. `fill` is given the items of the one that CPython would refill, or else placeholders, and
     /// tells whether it replaced them all.
+    #[inline(always)]
     pub(super) fn refill(
         &self,
         len: usize,
         fill: impl FnOnce(&mut [Value]) -> PyResult<bool>,
     ) -> PyResult<Option<Value>> {
-        let old = self.recycled.take();
-        let is_held = matches!(&old, Value::Tuple(old) if Rc::strong_count(old) > 1);
-        let mut items = match old.as_tuple() {
-            Some(old) if !is_held => old.to_vec(),
-            _ => vec![Value::None; len],
+        let placeholders = || Tuple::new((0..len).map(|_| Value::None));
+        let (mut tuple, is_recycled) = match self.recycled.take() {
+            Some(held) if Rc::strong_count(&held) > 1 => {
+                self.recycled.set(Some(held));
+                (placeholders(), false)
+            }
+            unshared => (unshared.unwrap_or_else(placeholders), true),
         };
-        if is_held {
-            self.recycled.set(old)
-        } else {
-            drop(old)
+        let is_full = fill(tuple.unshared_items().unwrap_or_default());
+        if is_recycled {
+            self.recycled.set(Some(tuple.clone()));
         }
-        let is_full = fill(&mut items);
-        let tuple = Value::tuple(items);
-        if !is_held {
-            self.recycled.set(tuple.clone());
-        }
-        Ok(is_full?.then_some(tuple))
+        Ok(is_full?.then_some(tuple.into()))
     }
 
+    #[inline]
     pub(super) fn refill_pair(&self, pair: [Value; 2]) -> PyResult<Option<Value>> {
         self.refill(2, |items| {
             items.iter_mut().zip(pair).for_each(|(slot, item)| heap::release(replace(slot, item)));
@@ -282,6 +285,6 @@ impl Drop for NativeIterator {
         if let Kind::Adapter(adapter) = &mut self.kind {
             adapter.release();
         }
-        heap::release(take(self.recycled.get_mut()));
+        heap::release(self.recycled.take().into());
     }
 }

@@ -69,13 +69,20 @@ fn probes_each_slot_once(vm: &mut Vm, dict: &Dict, hash: i64) -> PyResult<bool> 
 }
 
 impl Vm {
-    #[inline]
+    #[inline(always)]
     fn hash_key(&mut self, key: &Value) -> PyResult<i64> {
         Ok(self.hash_as("dict key", key)?.value)
     }
 
-    /// The position of a key. As in CPython, the search starts over if a comparison changes the dict.
+    /// The position of a key.
+    #[inline]
     pub(super) fn dict_find(&mut self, dict: &Dict, hash: i64, key: &Value) -> PyResult<Option<usize>> {
+        dict.find_simple(hash, key).map_or_else(|| self.dict_search(dict, hash, key), Ok)
+    }
+
+    /// As in CPython, the search starts over if a comparison changes the dict.
+    #[inline(never)]
+    fn dict_search(&mut self, dict: &Dict, hash: i64, key: &Value) -> PyResult<Option<usize>> {
         'search: loop {
             for position in dict.positions_with_hash(hash) {
                 let Some(stored) = dict.key_at(position).map(|stored| stored.clone()) else { continue };
@@ -145,7 +152,7 @@ impl Vm {
         Ok(())
     }
 
-    fn dict_merge(&mut self, dict: &Dict, source: &Dict) -> PyResult<()> {
+    pub(crate) fn dict_merge(&mut self, dict: &Dict, source: &Dict) -> PyResult<()> {
         if std::ptr::eq(dict, source) {
             return Ok(());
         }

@@ -50,37 +50,29 @@ fn power_method(vm: &mut Vm, args: Args<'_>, [base, exponent]: [usize; 2]) -> Py
     }
 }
 
-/// `BINARY_OP` on two small numbers, where it cannot fail.
+/// An operator on two small numbers, where it cannot fail and gives a small number.
 #[inline(always)]
-pub(crate) fn scalar_binary(arg: u32, left: &Value, right: &Value) -> Option<Value> {
-    scalar_operation(BinaryOp::from_arg(arg).0, left, right)
-}
-
-/// The same on two small integers, where the result is one too.
-#[inline(always)]
-pub(crate) fn small_binary(arg: u32, left: i64, right: i64) -> Option<i64> {
-    // The two commonest operators are spared the jump table.
-    const ADD_IN_PLACE: u32 = BinaryOp::Add.in_place_arg();
-    if arg == BinaryOp::Add as u32 || arg == ADD_IN_PLACE {
-        left.checked_add(right)
-    } else if arg == BinaryOp::Subtract as u32 {
-        left.checked_sub(right)
-    } else {
-        small_operation(BinaryOp::from_arg(arg).0, left, right)
+pub(crate) fn scalar_operation(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
+    match (left, right) {
+        (&Value::Int(left), &Value::Int(right)) if op != BinaryOp::TrueDivide => {
+            integer_operation(op, left, right).map(Value::Int)
+        }
+        _ => float_operation(op, exact_float(left)?, exact_float(right)?).map(Value::from),
     }
 }
 
+/// A float, or an integer that is equal to one.
 #[inline(always)]
-pub(super) fn scalar_operation(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
-    match (left, right) {
-        (Value::Int(left), Value::Int(right)) => small_operation(op, *left, *right).map(Value::Int),
-        (Value::Float(left), Value::Float(right)) => float_operation(op, left.get(), right.get()).map(Value::from),
+fn exact_float(value: &Value) -> Option<f64> {
+    match *value {
+        Value::Float(number) => Some(number.get()),
+        Value::Int(number) if number.unsigned_abs() <= LARGEST_EXACT_IN_FLOAT => Some(number as f64),
         _ => None,
     }
 }
 
 #[inline(always)]
-fn small_operation(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
+pub(crate) fn integer_operation(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
     match op {
         BinaryOp::Add => left.checked_add(right),
         BinaryOp::Subtract => left.checked_sub(right),
@@ -113,13 +105,12 @@ fn float_operation(op: BinaryOp, left: f64, right: f64) -> Option<f64> {
     }
 }
 
-/// A comparison of two small numbers of one type.
+/// A comparison of two small numbers.
 #[inline(always)]
 pub(crate) fn scalar_compare(op: CompareOp, left: &Value, right: &Value) -> Option<bool> {
     match (left, right) {
-        (Value::Int(left), Value::Int(right)) => Some(op.holds_for_integers(*left, *right)),
-        (Value::Float(left), Value::Float(right)) => Some(op.holds(left.get().partial_cmp(&right.get()))),
-        _ => None,
+        (Value::Int(left), Value::Int(right)) => Some(op.holds(Some(left.cmp(right)))),
+        _ => Some(op.holds(exact_float(left)?.partial_cmp(&exact_float(right)?))),
     }
 }
 
@@ -164,10 +155,7 @@ pub(super) fn as_float(vm: &mut Vm, value: &Value) -> PyResult<Option<f64>> {
 pub(super) fn order(left: &Value, right: &Value) -> Option<Ordering> {
     match (left, right) {
         (Value::Int(left), Value::Int(right)) => Some(left.cmp(right)),
-        (Value::Float(left), Value::Float(right)) => left.get().partial_cmp(&right.get()),
-        (Value::Float(left), Value::Int(right)) if right.unsigned_abs() <= LARGEST_EXACT_IN_FLOAT => {
-            left.get().partial_cmp(&(*right as f64))
-        }
+        (Value::Float(left), _) if let Some(right) = exact_float(right) => left.get().partial_cmp(&right),
         (Value::Float(left), _) => {
             let left = left.get();
             let right = as_big(right)?;

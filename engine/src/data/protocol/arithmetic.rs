@@ -14,10 +14,13 @@ fn is_sequence_method(op: BinaryOp, method: &Value) -> bool {
 
 impl Vm {
     /// `left + right`, `left += right` and the like.
+    #[inline]
     pub fn binary(&mut self, op: BinaryOp, in_place: bool, left: &Value, right: &Value) -> PyResult {
-        if let Some(result) = number::scalar_operation(op, left, right) {
-            return Ok(result);
-        }
+        number::scalar_operation(op, left, right).map_or_else(|| self.binary_on_objects(op, in_place, left, right), Ok)
+    }
+
+    #[inline(never)]
+    fn binary_on_objects(&mut self, op: BinaryOp, in_place: bool, left: &Value, right: &Value) -> PyResult {
         if let (BinaryOp::Add, Value::Str(_), Value::Str(_)) = (op, left, right) {
             return sequence::concatenate(self, left, right);
         }

@@ -23,30 +23,38 @@ fn singleton(vm: &mut Vm, args: Args<'_>, name: &str, value: Value) -> PyResult 
     Ok(value)
 }
 
+impl Value {
+    /// The truth of a value of the commonest types.
+    #[inline(always)]
+    pub(crate) fn plain_truth(&self) -> Option<bool> {
+        match self {
+            Self::True => Some(true),
+            Self::False | Self::None => Some(false),
+            Self::Int(number) => Some(*number != 0),
+            Self::Float(number) => Some(number.get() != 0.0),
+            Self::Str(text) => Some(!text.is_empty()),
+            Self::List(list) => Some(!list.try_items()?.is_empty()),
+            _ => None,
+        }
+    }
+}
+
 impl Vm {
     /// `bool(value)`.
     #[inline]
     pub fn truth(&mut self, value: &Value) -> PyResult<bool> {
-        match value {
-            Value::False => Ok(false),
-            Value::True => Ok(true),
-            Value::Int(number) => Ok(*number != 0),
-            Value::None => Ok(false),
-            _ => self.truth_of_object(value),
-        }
+        value.plain_truth().map_or_else(|| self.truth_of_object(value), Ok)
     }
 
     fn truth_of_object(&mut self, value: &Value) -> PyResult<bool> {
-        match value {
-            Value::Float(number) => return Ok(number.get() != 0.0),
-            Value::BigInt(_) => return Ok(true),
-            Value::NotImplemented => {
-                return raise!(self, TypeError, "NotImplemented should not be used in a boolean context");
-            }
-            _ => {}
-        }
         if let Some(len) = value.builtin_len() {
             return Ok(len != 0);
+        }
+        if let Value::BigInt(_) = value {
+            return Ok(true);
+        }
+        if let Value::NotImplemented = value {
+            return raise!(self, TypeError, "NotImplemented should not be used in a boolean context");
         }
         match self.lookup_special(value, name!("__bool__"))? {
             None => Ok(self.optional_len(value)? != Some(0)),

@@ -87,12 +87,20 @@ impl Hash {
         Self::mixed(value, items.iter().copied())
     }
 
+    #[inline(always)]
+    fn of_text_or_int(value: &Value) -> Option<Self> {
+        match *value {
+            Value::Str(ref text) => Some(Self::seeded(text.hash())),
+            Value::Int(number @ 0..MODULUS) => Some(Self::portable(number)),
+            Value::Int(number) => Some(Self::portable(number % MODULUS)),
+            _ => None,
+        }
+    }
+
     /// The hash of a value that needs no other value's.
-    #[inline]
     fn of_plain(value: &Value) -> Option<Self> {
         Some(match value {
-            Value::Str(text) => Self::seeded(text.hash()),
-            Value::Int(number) => Self::portable(number % MODULUS),
+            Value::Str(_) | Value::Int(_) => Self::of_text_or_int(value)?,
             Value::False => Self::portable(0),
             Value::True => Self::portable(1),
             Value::None => Self::portable(HASH_OF_NONE),
@@ -188,8 +196,13 @@ impl Vm {
     }
 
     /// The hash of a "dict key" or a "set element", with an error that names the role.
-    #[inline]
+    #[inline(always)]
     pub(in crate::data) fn hash_as(&mut self, role: &str, key: &Value) -> PyResult<Hash> {
+        Hash::of_text_or_int(key).map_or_else(|| self.hash_object_as(role, key), Ok)
+    }
+
+    #[inline(never)]
+    fn hash_object_as(&mut self, role: &str, key: &Value) -> PyResult<Hash> {
         match self.full_hash(key) {
             Err(Error::Raised(exception)) if exception.class().is(Type::TypeError) => {
                 let cause = self.str(&exception.into())?;

@@ -32,7 +32,7 @@ pub(super) fn native_owner(method: &Value) -> Option<Type> {
 impl Vm {
     /// Whether the value's type has the special method, be it one that the engine lacks.
     pub(super) fn has_special(&self, value: &Value, name: &Str) -> bool {
-        self.class_of(value).lookup(name).is_some()
+        self.class_of(value).defines(name)
     }
 
     /// Whether the value's type has the special method from `owner`, with no override.

@@ -52,10 +52,6 @@ binary_operators! {
 const FIRST_IN_PLACE: u32 = BinaryOp::DivMod as u32;
 
 impl BinaryOp {
-    pub(in crate::data) const fn in_place_arg(self) -> u32 {
-        FIRST_IN_PLACE + self as u32
-    }
-
     /// The operator for an argument of `BINARY_OP` from 0 to 25, and whether it works in place.
     #[inline(always)]
     pub(crate) fn from_arg(arg: u32) -> (Self, bool) {
@@ -134,7 +130,7 @@ impl CompareOp {
 
     /// Whether it holds for operands in this order. `None` stands for unordered ones, such as a NaN.
     #[inline(always)]
-    pub(in crate::data) fn holds(self, order: Option<Ordering>) -> bool {
+    pub(crate) fn holds(self, order: Option<Ordering>) -> bool {
         let Some(order) = order else { return self == Self::Ne };
         match self {
             Self::Lt => order.is_lt(),
@@ -146,20 +142,12 @@ impl CompareOp {
         }
     }
 
-    /// The same without a branch.
-    #[inline(always)]
-    pub(crate) fn holds_for_integers(self, left: i64, right: i64) -> bool {
-        // An octal digit for each comparison, last first. From the lowest, its bits stand for less, equal and greater.
-        const OUTCOMES: u32 = 0o645_231;
-        OUTCOMES >> (self as u32 * 3 + u32::from(left >= right) + u32::from(left > right)) & 1 == 1
-    }
-
-    pub(in crate::data) fn is_equality(self) -> bool {
+    pub(crate) fn is_equality(self) -> bool {
         matches!(self, Self::Eq | Self::Ne)
     }
 
     /// The answer of `==` or `!=` for operands that are equal or not.
-    pub(in crate::data) fn given_equal(self, are_equal: bool) -> bool {
+    pub(crate) fn given_equal(self, are_equal: bool) -> bool {
         are_equal == (self == Self::Eq)
     }
 

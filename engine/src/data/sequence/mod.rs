@@ -81,6 +81,7 @@ pub(super) fn item_at(sequence: &Value, position: usize) -> Option<Value> {
     }
 }
 
+#[inline(never)]
 fn computed_item_at(sequence: &Value, position: usize) -> Option<Value> {
     match sequence {
         Value::Str(text) if text.is_ascii() => text.get(position..position.checked_add(1)?).map(character),
@@ -93,7 +94,11 @@ fn computed_item_at(sequence: &Value, position: usize) -> Option<Value> {
 
 /// A `str` of one character. CPython keeps one object for each of the first 256.
 pub(super) fn character(text: &str) -> Value {
-    if text < "\u{100}" { Str::intern(text).into() } else { Value::str(text) }
+    thread_local! {
+        static SHARED: &'static [Rc<Str>] = ('\0'..'\u{100}').map(|c| Str::intern(c.encode_utf8(&mut [0; 4]))).collect::<Vec<_>>().leak();
+    }
+    let shared = text.chars().next().and_then(|c| SHARED.with(|shared| shared.get(c as usize)));
+    shared.map_or_else(|| Str::new(text), Rc::clone).into()
 }
 
 /// The position that an index means, counting from the end if it is negative.
@@ -148,6 +153,9 @@ fn select(vm: &mut Vm, sequence: &Value, selection: Selection) -> PyResult {
     }
     vm.reserve(selection.len)?;
     Ok(match sequence {
+        Value::Str(text) if text.is_ascii() && selection.step == 1 => {
+            Value::str(&text[selection.start as usize..][..selection.len])
+        }
         Value::Str(text) if text.is_ascii() => {
             Value::str(selection.pick(text.as_bytes()).map(char::from).collect::<String>())
         }

@@ -95,7 +95,7 @@ fn union(vm: &mut Vm, left: &Value, right: &Value) -> PyResult {
             _ => vec![side.clone()],
         };
         for member in added {
-            if !vm.contains(&Value::tuple(&members[..]), &member)? {
+            if !vm.contains(&Value::tuple_of(&members[..]), &member)? {
                 members.push(member);
             }
         }
