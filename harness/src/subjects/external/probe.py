@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 # A case may replace builtins. The functions below keep the real ones.
 BUILTINS = globals()["__builtins__"] = dict(vars(builtins))
 
+EVENTS = frozenset(("call", "line", "return", "exception", "opcode"))
 CASE_FILES = ("<case>", "<string>")
 MAX_DEPTH, MAX_ITEMS, MAX_SET_ITEMS, MAX_CHARS, MAX_CALLERS, MAX_EVENTS = 3, 16, 64, 200, 8, 200_000
 RUNS_PER_COLLECTION = 50
@@ -46,13 +47,13 @@ def escape(text: str, escapes: "dict[int, str]" = ESCAPES) -> str:
 
 
 class Memo(dict):  # type: ignore[type-arg]
-    """A function of a name, looked up without a call. Every event shows the same few names again."""
+    """A function that is looked up and not called, as every event shows the same few names and lines again."""
 
-    def __init__(self, function: "Callable[[str], str]") -> None:
+    def __init__(self, function: "Callable[[Any], str]") -> None:
         self.function = function
 
-    def __missing__(self, name: str) -> str:
-        self[name] = text = self.function(name)
+    def __missing__(self, key: object) -> str:
+        self[key] = text = self.function(key)
         return text
 
 
@@ -133,7 +134,8 @@ def writers() -> "dict[int, Callable[[Any, int], str]]":
     """By the id of the exact type, as hashing a class could run a metaclass's code."""
 
     def named(kind: str) -> "Callable[[Any, int], str]":
-        return lambda value, _: f"<{kind} {ESCAPED[value.__name__]}>"
+        texts = Memo(lambda name: f"<{kind} {escape(name)}>")
+        return lambda value, _: texts[value.__name__]
 
     async def coroutine() -> None: ...
 
@@ -156,6 +158,7 @@ def writers() -> "dict[int, Callable[[Any, int], str]]":
         frozenset: show_set,
         dict: show_dict,
         type(named("").__closure__[0]): show_cell,  # type: ignore[index]
+        type: named("class"),
         type(named): named("function"),
         type(generator): named("generator"),
         type(started): named("coroutine"),
@@ -196,8 +199,8 @@ def show_name(key: str) -> str:
 NAMES: "dict[str, str]" = Memo(show_name)
 
 
-def show_line(line: "Optional[int]") -> str:
-    return "-" if line is None or line < 0 else str(line)
+LINES: "dict[Optional[int], str]" = Memo(lambda line: "-" if line is None or line < 0 else str(line))
+BOOKKEEPING = frozenset(("__builtins__", "__warningregistry__"))
 
 
 def is_case_frame(frame: "FrameType") -> bool:
@@ -210,20 +213,20 @@ def is_case_frame(frame: "FrameType") -> bool:
 def callers(frame: "FrameType", most: int) -> "list[FrameType]":
     chain: list[FrameType] = []
     caller = frame.f_back
-    while caller is not None and caller.f_code is not EXECUTE and len(chain) < most:
-        if is_case_frame(caller):
+    while caller is not None and (code := caller.f_code) is not EXECUTE and len(chain) < most:
+        if code.co_filename == "<case>" or is_case_frame(caller):
             chain.append(caller)
         caller = caller.f_back
     return chain
 
 
 def show_place(frame: "FrameType", line: "Optional[int]") -> str:
-    return f"{ESCAPED[frame.f_code.co_name]}:{show_line(line)}"
+    return f"{ESCAPED[frame.f_code.co_name]}:{LINES[line]}"
 
 
 def show_frame(frame: "FrameType") -> str:
     chain = " ".join([show_place(caller, caller.f_lineno) for caller in callers(frame, MAX_CALLERS)])
-    fields = [ESCAPED[frame.f_code.co_name], show_line(frame.f_lineno), str(getattr(frame, "f_lasti", -1)), chain]
+    fields = [ESCAPED[frame.f_code.co_name], LINES[frame.f_lineno], f"{getattr(frame, 'f_lasti', -1)}", chain]
     namespace = frame.f_locals
     if issubclass(type(namespace), dict):
         items: Any = dict.items(namespace)
@@ -231,11 +234,11 @@ def show_frame(frame: "FrameType") -> str:
         items = namespace.items() if type(namespace) is PROXY else ()
     for key, value in items:
         name = NAMES[key] if type(key) is str else show(key)
-        if name == "__builtins__":
-            fields += name, "..."
-        elif name != "__warningregistry__":
+        if name not in BOOKKEEPING:
             # This is `show`, less one call in the probe's hottest line.
             fields += name, WRITERS.get(id(type(value)), show_object)(value, 0)
+        elif name == "__builtins__":
+            fields += name, "..."
     return "\t".join(fields)
 
 
@@ -321,17 +324,21 @@ class Recording:
         self.tracer = self.trace
 
     def trace(self, frame: "FrameType", event: str, arg: "Any") -> "Any":
-        if not is_case_frame(frame) or event[:2] == "c_":
+        code, argument = frame.f_code, ""
+        if event not in EVENTS or not (code.co_filename == "<case>" or is_case_frame(frame)):
             return None
-        if event == "exception" and depends_on_specialisation(frame, arg):
-            self.kind = "masked_trace"
-            return self.tracer
-        argument = show(arg[1]) if event == "exception" else show(arg) if event == "return" else ""
+        if event == "return":
+            argument = show(arg)
+        elif event == "exception":
+            if depends_on_specialisation(frame, arg):
+                self.kind = "masked_trace"
+                return self.tracer
+            argument = show(arg[1])
         self.records.append(f"{event}\t{argument}\t{show_frame(frame)}")
         self.events += 1
         if self.events > MAX_EVENTS:
             raise KeyboardInterrupt
-        if (event, frame.f_code.co_name) not in self.watched:
+        if (event, code.co_name) not in self.watched:
             return self.tracer
         reply = self.play(frame, event)
         if type(reply) is str:
@@ -537,7 +544,13 @@ def prepare() -> None:
         warnings.simplefilter("always")
 
 
+def evaluate(line: str) -> "Any":
+    """The JSON that framediff writes is a Python expression too, and `json` is a heavy import for a young Python."""
+    return eval(line, {"true": True, "false": False})
+
+
 def main() -> None:
+    parse = __import__("json").loads if sys.implementation.name == "cpython" else evaluate
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
     # Dropping the last reference to a standard stream would close it.
     originals = sys.stdin, sys.stdout
@@ -546,9 +559,10 @@ def main() -> None:
         prepare()
         probe = Probe(replies)
         probe.reply("hello", f"1\n{version()}\n{' '.join(lacks())}")
+        # What exists now is then left out of every collection.
+        getattr(gc, "freeze", lambda: None)()
         for line in iter(requests.readline, b""):
-            # The JSON that framediff writes is a Python expression too, and `json` is a heavy import.
-            request = eval(line.decode(), {"true": True, "false": False})
+            request = parse(line.decode())
             if "run" in request:
                 probe.run(request["run"], request["steps"])
             else:
