@@ -205,3 +205,11 @@ fn what_a_program_prints_is_grouped_by_what_it_looks_at() {
     );
     assert_eq!([title("print(True)\n"), title("print(None)\n")], ["stdout differs"; 2]);
 }
+
+#[test]
+fn a_missing_warning_is_no_difference_in_the_event_after_it() {
+    let is_silent = |record: &str| if record.starts_with("warning") { String::new() } else { record.to_owned() };
+    let program =
+        "async def inner():\n    unused = inner()\nasync def outer():\n    await inner()\nlist(outer().__await__())\n";
+    assert_eq!(titles(reporting(is_silent), program), [(Aspect::Output, "missing RuntimeWarning".into())]);
+}

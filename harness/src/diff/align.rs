@@ -104,10 +104,19 @@ fn pair_heads(past: &[Record], expected: &[Record], found: &[Record], rules: &Ru
     let landing = jump.and_then(Record::frame).map(|at| Key::Event(EventKind::Line, at.function, at.line));
     let closing = [expected, found].map(closes_a_generator);
     let mut gap = match heads {
+        None if let Some(difference) = aside("missing", expected, found) => {
+            return Pairing::Gap(Gap::new(difference, (1, 0)));
+        }
+        None if let Some(difference) = aside("extra", found, expected) => {
+            return Pairing::Gap(Gap::new(difference, (0, 1)));
+        }
         // An event for the line that a jump landed on is one cause, whatever follows it.
         None if landing == Some(key(&found[0])) => return Pairing::Gap(extra()),
         // The `call` event of a generator that is being closed looks like that of any other.
-        _ if closing[0] != closing[1] && !has_extra() && !has_missing() => {
+        _ if (closing[0] != closing[1] || (closing[0] && closes_another(expected, found)))
+            && !has_extra()
+            && !has_missing() =>
+        {
             let summary = format!("{} events for closing a generator", if closing[0] { "missing" } else { "extra" });
             Gap::new(Difference::new(Aspect::Lifecycle, summary, Sequel::Stop), (0, 0))
         }
@@ -147,6 +156,10 @@ fn pair_heads(past: &[Record], expected: &[Record], found: &[Record], rules: &Ru
     Pairing::Gap(gap)
 }
 
+fn closes_another(expected: &[Record], found: &[Record]) -> bool {
+    expected[0].frame().map(|frame| frame.function) != found[0].frame().map(|frame| frame.function)
+}
+
 fn is_line(record: &Record) -> bool {
     matches!(record, Record::Event { kind: EventKind::Line, .. })
 }
@@ -160,11 +173,7 @@ fn is_lone_host(side: &[Record], other: &[Record]) -> bool {
 fn gap(expected: &[Record], found: &[Record]) -> Gap {
     let is_step = |record: &Record| matches!(record, Record::Step { .. });
     let parting = |aspect, summary: &str| Gap::new(Difference::new(aspect, summary, Sequel::Stop), (0, 0));
-    if let Some(difference) = aside("missing", expected, found) {
-        Gap::new(difference, (1, 0))
-    } else if let Some(difference) = aside("extra", found, expected) {
-        Gap::new(difference, (0, 1))
-    } else if let (Record::Event { kind: EventKind::Call, frame, .. }, Record::End { exception, traceback: "" }) =
+    if let (Record::Event { kind: EventKind::Call, frame, .. }, Record::End { exception, traceback: "" }) =
         (&expected[0], &found[0])
         && frame.function == "<module>"
         && !exception.is_empty()

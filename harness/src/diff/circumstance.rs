@@ -54,7 +54,9 @@ impl<'a> Scene<'a> {
             Some(Observable::Variable(_) | Observable::Names) if own_step.is_some() => {
                 own_step.map(|step| Circumstance::Step(step.words.into()))
             }
-            Some(_) if self.is_in_kept_frame() => Some(Circumstance::Place("in a kept frame".into())),
+            Some(_) if self.is_in_kept_frame() && !(difference.sequel == Sequel::Stop && self.was_diverted()) => {
+                Some(Circumstance::Place("in a kept frame".into()))
+            }
             // Both sides find the name unbound, so they are still in the same state.
             None if self.is_unbound_on_both_sides() => None,
             // A step may be why an object dies, but not why its end goes wrong.
@@ -76,6 +78,12 @@ impl<'a> Scene<'a> {
             _ => None,
         };
         (difference.aspect, circumstance)
+    }
+
+    /// Whether a step has sent the run elsewhere, by a jump or an exception.
+    fn was_diverted(&self) -> bool {
+        most_drastic(self.past(), 0..self.past().len())
+            .is_some_and(|step| matches!(step.aspect, Aspect::Jump | Aspect::Exception))
     }
 
     fn is_unbound_on_both_sides(&self) -> bool {
