@@ -7,6 +7,7 @@ mod disturbance;
 mod divergence;
 mod evidence;
 mod fields;
+mod gap;
 mod outline;
 mod output;
 mod passage;
@@ -16,7 +17,7 @@ mod values;
 use framediff_protocol::{EventKind, Lack, Program, Record, Step, Stream, Trace};
 use serde::{Deserialize, Serialize};
 
-use align::Pairing;
+use align::{Heads, Pairing};
 pub use cause::Circumstance;
 use circumstance::Scene;
 pub use divergence::{Aspect, Divergence};
@@ -68,7 +69,8 @@ pub fn diff(program: &Program, steps: &[Step], reference: &Trace, subject: &Trac
     let mut pending: Vec<_> = steps.iter().map(|step| Some(&step.trigger)).collect();
     while at_expected < expected.len() && at_found < found.len() && diff.course == Course::Together {
         let (left, right) = (&expected[at_expected..], &found[at_found..]);
-        let (differences, advance) = match align::pair_up(&expected[..at_expected], left, right, &pending, rules) {
+        let heads = Heads::new(&expected[..at_expected], left, right, rules);
+        let (differences, advance) = match heads.pair_up() {
             Pairing::Paired(differences) => (differences, (1, 1)),
             Pairing::Gap(_)
                 if !rules.compares(Detail::Finalisers)
@@ -78,12 +80,13 @@ pub fn diff(program: &Program, steps: &[Step], reference: &Trace, subject: &Trac
                 break;
             }
             // An event on a wrong line may have been counted wrongly.
-            Pairing::Gap(gap) if gap.is_a_step && !diff.divergences.is_empty() => break,
+            Pairing::Gap(gap) if gap.is_a_step() && !diff.divergences.is_empty() => break,
             Pairing::Gap(mut gap) => {
-                diff.course = if gap.shifts_a_step { Course::Parted } else { Course::Together };
-                if masks_may_differ && gap.difference.summary.ends_with("event for StopIteration") {
+                let shifts_a_step = heads.shifts_a_step(&gap, pending.iter().flatten().copied());
+                diff.course = if shifts_a_step { Course::Parted } else { Course::Together };
+                if masks_may_differ && gap.is_a_loops_end() {
                     gap.difference.sequel = Sequel::Ignore;
-                    diff.course = if gap.shifts_a_step { Course::Excused(Lack::Bytecode) } else { Course::Together };
+                    diff.course = if shifts_a_step { Course::Excused(Lack::Bytecode) } else { Course::Together };
                 }
                 (vec![gap.difference], gap.advance)
             }
@@ -161,8 +164,8 @@ fn starts_finaliser(outline: &Outline, records: &[Record]) -> bool {
         [Record::Event { kind: EventKind::Call, frame, .. }, ..] => {
             let caller_line = frame.callers.split(' ').next().and_then(|place| place.rsplit(':').next()?.parse().ok());
             let caller = caller_line.and_then(|line| outline.text(line)).unwrap_or_default();
-            let is_closing = align::closes_a_generator(records);
-            align::calls_del(&records[0]) || (is_closing && !caller.contains("close(") && !caller.contains("throw("))
+            let is_closing = gap::closed_generator(records).is_some();
+            gap::calls_del(&records[0]) || (is_closing && !caller.contains("close(") && !caller.contains("throw("))
         }
         _ => false,
     }
