@@ -125,7 +125,8 @@ def stored(cls: type, attribute: str, value: "Any") -> "Any":
 
 
 def show_exception(error: BaseException, depth: int) -> str:
-    name = stored(NameError, "name", error) if issubclass(type(error), NameError) else None
+    has_name = issubclass(type(error), NameError) and sys.version_info >= (3, 10)
+    name = stored(NameError, "name", error) if has_name else None
     text = f"{class_name(type(error))}({show_items(stored(BaseException, 'args', error), depth)})"
     return f"{text}.name={show_str(name, depth)}" if type(name) is str else text
 
