@@ -139,17 +139,12 @@ impl Ledger {
         })
     }
 
-    /// Whether it may open a finding, and so has to repeat in a fresh process first.
-    fn is_new(&self, divergence: &Divergence) -> bool {
-        self.is_due(divergence) && !self.is_settled(&divergence.id())
-    }
-
     /// Whether there is a finding with this id that no other case could improve on.
     fn is_settled(&self, id: &str) -> bool {
         self.has(id) && !self.wanting.contains_key(id)
     }
 
-    /// Runs again each file, and the first generated case of each new cause. Gives how many did not repeat.
+    /// Runs again each file, and each generated case that is due to be examined. Gives how many did not repeat.
     fn confirm(&self, context: &Context, sightings: &mut [Sighting]) -> Result<u64> {
         let mut unconfirmed: Vec<_> = sightings.iter_mut().collect();
         unconfirmed.sort_by_key(|it| it.size());
@@ -157,8 +152,8 @@ impl Ledger {
         loop {
             let mut claimed = repeated.clone();
             let is_due = |sighting: &mut &mut Sighting| {
-                let new = sighting.outcome.divergences.iter().filter(|divergence| self.is_new(divergence));
-                new.filter(|divergence| claimed.insert(divergence.id())).count() > 0 || sighting.file.is_some()
+                let new = sighting.outcome.divergences.iter().filter(|divergence| self.is_due(divergence));
+                new.filter(|divergence| claimed.insert(guise(divergence))).count() > 0 || sighting.file.is_some()
             };
             let due: Vec<_> = unconfirmed.extract_if(.., is_due).collect();
             if due.is_empty() {
@@ -169,7 +164,7 @@ impl Ledger {
                 Ok(&sighting.outcome.divergences)
             })?;
             unrepeated += confirmed.iter().filter(|divergences| divergences.is_empty()).count() as u64;
-            repeated.extend(confirmed.into_iter().flatten().map(Divergence::id));
+            repeated.extend(confirmed.into_iter().flatten().map(guise));
         }
     }
 
