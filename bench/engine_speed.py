@@ -25,6 +25,11 @@ def untraced(scratch: Path) -> None:
     show("untraced, geometric mean", f"{statistics.geometric_mean(ratios):.2f}x", "1.2x")
 
 
+def traced() -> None:
+    ratio = run(BUILT / "examples/traced_speed").json()["traced"]
+    show("playing and recording generated cases", f"{ratio:.1f}x", "5x")
+
+
 def library() -> None:
     modules = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
     ratios = run(BUILT / "examples/analysis_speed", *modules).json()
@@ -34,4 +39,5 @@ def library() -> None:
 
 def main(scratch: Path) -> None:
     untraced(scratch)
+    traced()
     library()

@@ -172,7 +172,7 @@ impl Drop for Vm {
         self.frames.innermost.handled = Value::Null;
         self.spare_frames.drain(..).for_each(Frame::set_aside);
         self.tracing = Tracing::default();
-        self.modules = Modules::default();
+        std::mem::take(&mut self.modules).close(self.builtins);
         heap::empty_all();
         IS_IN_USE.set(false);
     }

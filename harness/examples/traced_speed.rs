@@ -1,4 +1,4 @@
-//! Times the engine and the embedded CPython as they play and record the same generated cases, and prints the ratio.
+//! Times the engine and the embedded CPython as they play and record the same generated cases, and prints the ratio as JSON.
 //!
 //! Usage: cargo run --release --example traced_speed -- [SEED]
 //!
@@ -14,6 +14,7 @@ use framediff::subjects::Side;
 use framediff_protocol::{Executable, Mode, Program, Script, Subject, Trace};
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
+use serde_json::json;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -75,6 +76,7 @@ fn main() -> Result<()> {
     }
     let cases = batches.iter().map(|batch| batch.scripts.len()).sum::<usize>();
     let [engine, reference] = least.map(|time| time.as_secs_f64() * 1e6 / cases as f64);
-    println!("{cases} cases: engine {engine:.1} µs, CPython {reference:.1} µs a case, {:.2}x", reference / engine);
+    let times = json!({ "cases": cases, "engine_us": engine, "reference_us": reference, "traced": reference / engine });
+    println!("{times}");
     Ok(())
 }

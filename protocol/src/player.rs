@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
-use std::iter::successors;
 
 use crate::render::{push_escaped, push_number, write_value, write_variable};
 use crate::{Action, CASE_FILENAME, EventKind, Failure, Halt, Host, Mode, Step, StepStatus, Target, Trace};
@@ -240,7 +239,7 @@ impl<F: Clone> Player<F> {
         };
         let mut line = None;
         self.record("step", |out| {
-            push_number(out, number);
+            push_number(out, number as i64);
             out.extend(["\t", step.action.name(), "\t", status.name(), "\t"]);
             if let Some(value) = &value {
                 write_value(host, value, out);
@@ -261,8 +260,8 @@ impl<F: Clone> Player<F> {
 
     fn find<H: Host<Frame = F>>(&self, host: &H, current: &F, target: &Target) -> Option<F> {
         match target {
-            Target::Current | Target::Caller(0) => Some(current.clone()),
-            Target::Caller(links) => callers(host, current).nth(*links as usize - 1),
+            Target::Current => Some(current.clone()),
+            Target::Caller(links) => (0..*links).try_fold(current.clone(), |frame, _| case_caller(host, &frame)),
             Target::Kept(wanted) => {
                 self.kept.borrow().iter().rfind(|(name, _)| name == wanted).map(|(_, frame)| frame.clone())
             }
@@ -280,35 +279,45 @@ fn reply_after<'a>(step: &'a Step, so_far: Reply<'a>) -> Reply<'a> {
     }
 }
 
+#[inline(always)]
 fn is_case_file(filename: &str) -> bool {
     filename == CASE_FILENAME || filename == "<string>"
 }
 
 /// Text that the case executes is part of it; text that a library executes, as `namedtuple` does, is not.
+#[inline(always)]
 fn is_case_frame<H: Host>(host: &H, frame: &H::Frame) -> bool {
-    let in_case_file = |frame: H::Frame| host.read_names(&frame, |filename, _| is_case_file(filename));
-    match host.read_names(frame, |filename, _| (filename == CASE_FILENAME, is_case_file(filename))) {
-        (false, true) => host.caller(frame).is_none_or(in_case_file),
-        (is_case, _) => is_case,
+    host.read_names(frame, |filename, _| filename == CASE_FILENAME) || is_text_of_the_case(host, frame)
+}
+
+#[cold]
+fn is_text_of_the_case<H: Host>(host: &H, frame: &H::Frame) -> bool {
+    let in_case_file = |frame: &H::Frame| host.read_names(frame, |filename, _| is_case_file(filename));
+    in_case_file(frame) && host.caller(frame).as_ref().is_none_or(in_case_file)
+}
+
+/// `f_back`, past the frames of other files.
+#[inline(always)]
+fn case_caller<H: Host>(host: &H, frame: &H::Frame) -> Option<H::Frame> {
+    let mut caller = host.caller(frame)?;
+    while !is_case_frame(host, &caller) {
+        caller = host.caller(&caller)?;
     }
+    Some(caller)
 }
 
-/// The `f_back` chain, without the frames of other files.
-fn callers<H: Host>(host: &H, frame: &H::Frame) -> impl Iterator<Item = H::Frame> {
-    successors(host.caller(frame), |frame| host.caller(frame)).filter(|frame| is_case_frame(host, frame))
-}
-
-#[inline]
+#[inline(always)]
 fn push_line(out: &mut String, line: Option<i32>) {
     match line {
-        Some(line) => push_number(out, line),
+        Some(line) => push_number(out, line.into()),
         None => out.push('-'),
     }
 }
 
 /// Adds `f:3` to a list of places.
+#[inline(always)]
 fn push_place<H: Host>(host: &H, frame: &H::Frame, line: Option<i32>, out: &mut String) {
-    if !out.ends_with('\t') {
+    if out.as_bytes().last() != Some(&b'\t') {
         out.push(' ');
     }
     host.read_names(frame, |_, function| push_escaped(out, function));
@@ -324,11 +333,18 @@ fn push_frame<H: Host>(host: &H, frame: &H::Frame, out: &mut String) -> Option<i
     out.push('\t');
     push_line(out, position.line);
     out.push('\t');
-    push_number(out, position.lasti);
+    push_number(out, position.lasti.into());
     out.push('\t');
-    for caller in callers(host, frame).take(MAX_CALLERS) {
+    let mut callee = None;
+    for _ in 0..MAX_CALLERS {
+        let Some(caller) = case_caller(host, callee.as_ref().unwrap_or(frame)) else { break };
         push_place(host, &caller, host.position(&caller).line, out);
+        callee = Some(caller);
     }
-    host.visit_locals(frame, |name, value| write_variable(host, name, value, out));
+    host.visit_locals(
+        frame,
+        #[inline(always)]
+        |name, value| write_variable(host, name, value, out),
+    );
     position.line
 }

@@ -45,16 +45,18 @@ pub struct ValueWriter<'a, H> {
     is_name: bool,
 }
 
+#[inline(always)]
 pub(crate) fn write_value<H: Host>(host: &H, value: &H::Value, out: &mut String) {
     host.write_value(value, ValueWriter { host, out, depth: 0, is_name: false });
 }
 
 /// Writes a tab, the name, a tab and the value.
+#[inline(always)]
 pub(crate) fn write_variable<H: Host>(host: &H, name: &H::Value, value: &H::Value, out: &mut String) {
     let start = out.len();
     out.push('\t');
     host.write_value(name, ValueWriter { host, out, depth: 0, is_name: true });
-    match Bookkeeping::of(&out[start + 1..]) {
+    match Bookkeeping::of(&out.as_bytes()[start + 1..]) {
         Some(Bookkeeping::Builtins) => out.push_str("\t..."),
         Some(Bookkeeping::WarningRegistry) => out.truncate(start),
         None => {
@@ -73,19 +75,21 @@ enum Bookkeeping {
 }
 
 impl Bookkeeping {
-    fn of(key: &str) -> Option<Self> {
+    #[inline(always)]
+    fn of(key: &[u8]) -> Option<Self> {
         match key {
-            "__builtins__" | "'__builtins__'" => Some(Self::Builtins),
-            "__warningregistry__" | "'__warningregistry__'" => Some(Self::WarningRegistry),
+            _ if key.len() < "__builtins__".len() => None,
+            _ if key == b"__builtins__" || key == b"'__builtins__'" => Some(Self::Builtins),
+            _ if key == b"__warningregistry__" || key == b"'__warningregistry__'" => Some(Self::WarningRegistry),
             _ => None,
         }
     }
 }
 
 /// Appends `text` with ASCII control characters and the backslash escaped.
-#[inline]
+#[inline(always)]
 pub(crate) fn push_escaped(out: &mut String, text: &str) {
-    push_escaping(out, text, b'\\');
+    push_escaping(out, text, NEEDS_ESCAPE);
 }
 
 /// The text that a trace holds escaped.
@@ -111,27 +115,72 @@ pub fn unescape(escaped: &str) -> String {
     text + rest
 }
 
-#[inline]
-fn push_escaping(out: &mut String, text: &str, quote: u8) {
-    let is_special = |byte: u8| byte.is_ascii_control() || byte == b'\\' || byte == quote;
-    if !text.bytes().any(is_special) {
-        return out.push_str(text);
+/// What a byte rules out for a text that has it.
+const NOT_A_WORD: u8 = 1;
+const NEEDS_ESCAPE: u8 = 2;
+const NEEDS_ESCAPE_IN_QUOTES: u8 = 4;
+
+static BYTE_TRAITS: [u8; 256] = {
+    let (mut traits, mut index) = ([0; 256], 0);
+    while index < traits.len() {
+        traits[index] = match index as u8 {
+            b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_' | b'.' | 0x80.. => 0,
+            ..b' ' | 0x7F | b'\\' => NOT_A_WORD | NEEDS_ESCAPE | NEEDS_ESCAPE_IN_QUOTES,
+            b'\'' => NOT_A_WORD | NEEDS_ESCAPE_IN_QUOTES,
+            _ => NOT_A_WORD,
+        };
+        index += 1;
     }
-    for character in text.chars() {
-        match u8::try_from(character) {
-            Ok(byte) if is_special(byte) => out.extend(byte.escape_ascii().map(char::from)),
-            _ => out.push(character),
+    traits
+};
+
+#[inline(always)]
+fn has_trait(text: &str, wanted: u8) -> bool {
+    // Four at a time, since the loop costs more than the lookups.
+    let traits = |bytes: &[u8]| bytes.iter().fold(0, |all, &byte| all | BYTE_TRAITS[usize::from(byte)]);
+    let (fours, rest) = text.as_bytes().as_chunks::<4>();
+    let last = text.as_bytes().last_chunk::<4>().map_or_else(|| traits(rest), |last| traits(last));
+    fours.iter().fold(last, |all, four| all | traits(four)) & wanted != 0
+}
+
+#[inline(always)]
+fn push_escaping(out: &mut String, text: &str, special: u8) {
+    if has_trait(text, special) { push_with_escapes(out, text, special) } else { out.push_str(text) }
+}
+
+#[cold]
+fn push_with_escapes(out: &mut String, text: &str, special: u8) {
+    let mut rest = text;
+    while let Some(at) = rest.bytes().position(|byte| BYTE_TRAITS[usize::from(byte)] & special != 0) {
+        out.push_str(&rest[..at]);
+        out.extend(rest.as_bytes()[at].escape_ascii().map(char::from));
+        rest = &rest[at + 1..];
+    }
+    out.push_str(rest);
+}
+
+#[inline(always)]
+pub(crate) fn push_number(out: &mut String, number: i64) {
+    // Most lines, offsets and values are this small.
+    let digit = |number: i64| char::from(b'0' + (number as u8 % 10));
+    match number {
+        0..10 => out.push(digit(number)),
+        10..100 => {
+            out.push(digit(number / 10));
+            out.push(digit(number));
         }
+        _ => push_long_number(out, number),
     }
 }
 
-#[inline]
-pub(crate) fn push_number(out: &mut String, number: impl itoa::Integer) {
+#[inline(never)]
+fn push_long_number(out: &mut String, number: i64) {
     out.push_str(itoa::Buffer::new().format(number));
 }
 
 impl<H: Host> ValueWriter<'_, H> {
     /// `None`
+    #[inline(always)]
     pub fn none(self) {
         self.out.push_str("None");
     }
@@ -142,6 +191,7 @@ impl<H: Host> ValueWriter<'_, H> {
     }
 
     /// An `int` that fits.
+    #[inline(always)]
     pub fn int(self, value: i64) {
         push_number(self.out, value);
     }
@@ -157,15 +207,23 @@ impl<H: Host> ValueWriter<'_, H> {
     }
 
     /// A `str`.
-    pub fn str(mut self, text: &str) {
-        let is_word = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | 0x80..);
-        if self.is_name && text.bytes().next().is_some_and(|first| !first.is_ascii_digit()) && text.bytes().all(is_word)
+    #[inline(always)]
+    pub fn str(self, text: &str) {
+        if self.is_name
+            && text.as_bytes().first().is_some_and(|first| !first.is_ascii_digit())
+            && !has_trait(text, NOT_A_WORD)
         {
-            return self.out.push_str(text);
+            self.out.push_str(text);
+        } else {
+            self.quoted(text);
         }
+    }
+
+    #[inline(never)]
+    fn quoted(mut self, text: &str) {
         let cut = if text.len() > MAX_CHARS { text.char_indices().nth(MAX_CHARS) } else { None };
         self.out.push('\'');
-        push_escaping(self.out, cut.map_or(text, |(end, _)| &text[..end]), b'\'');
+        push_escaping(self.out, cut.map_or(text, |(end, _)| &text[..end]), NEEDS_ESCAPE_IN_QUOTES);
         self.out.push('\'');
         if cut.is_some() {
             self.elide(text.chars().count());
@@ -209,7 +267,7 @@ impl<H: Host> ValueWriter<'_, H> {
             }
             let key_start = self.out.len();
             self.child(key.borrow());
-            match Bookkeeping::of(&self.out[key_start..]) {
+            match Bookkeeping::of(&self.out.as_bytes()[key_start..]) {
                 Some(Bookkeeping::Builtins) => self.out.push_str(": ..."),
                 Some(Bookkeeping::WarningRegistry) => {
                     self.out.truncate(start);
@@ -248,14 +306,16 @@ impl<H: Host> ValueWriter<'_, H> {
     }
 
     /// A function, class, generator or coroutine.
+    #[inline(always)]
     pub fn named(self, kind: Named, name: &str) {
-        self.out.push_str(match kind {
-            Named::Function => "<function ",
-            Named::Class => "<class ",
-            Named::Generator => "<generator ",
-            Named::Coroutine => "<coroutine ",
-            Named::AsyncGenerator => "<async_generator ",
-        });
+        // Text of a known length is copied without a call.
+        match kind {
+            Named::Function => self.out.push_str("<function "),
+            Named::Class => self.out.push_str("<class "),
+            Named::Generator => self.out.push_str("<generator "),
+            Named::Coroutine => self.out.push_str("<coroutine "),
+            Named::AsyncGenerator => self.out.push_str("<async_generator "),
+        }
         push_escaped(self.out, name);
         self.out.push('>');
     }
@@ -285,7 +345,7 @@ impl<H: Host> ValueWriter<'_, H> {
 
     fn elide(&mut self, len: usize) {
         self.out.push_str("...");
-        push_number(self.out, len);
+        push_number(self.out, len as i64);
     }
 
     fn in_order(&mut self, len: usize, items: impl IntoIterator<Item: Borrow<H::Value>>) {

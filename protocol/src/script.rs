@@ -79,6 +79,7 @@ impl EventKind {
     pub const ALL: [EventKind; 5] = [Self::Call, Self::Line, Self::Return, Self::Exception, Self::Opcode];
 
     /// The kind that a trace function receives as `name`.
+    #[inline]
     pub fn from_name(name: &str) -> Option<EventKind> {
         Self::ALL.into_iter().find(|kind| kind.name() == name)
     }

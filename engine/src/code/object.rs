@@ -53,6 +53,7 @@ impl CodeObject {
     }
 
     /// Whether a call makes a generator, coroutine or async generator.
+    #[inline]
     pub fn is_resumable(&self) -> bool {
         self.flags.intersects(CodeFlags::GENERATOR | CodeFlags::COROUTINE | CodeFlags::ASYNC_GENERATOR)
     }

@@ -48,10 +48,12 @@ impl Instance {
     }
 
     /// The exception's `__traceback__`, or `None`.
+    #[inline]
     pub fn traceback(&self) -> Value {
         self.field(TRACEBACK).or_none()
     }
 
+    #[inline]
     pub(crate) fn set_traceback(self: &Rc<Self>, traceback: Value) {
         self.set_field(TRACEBACK, traceback);
     }
@@ -161,11 +163,13 @@ impl Vm {
     }
 
     /// `sys.exception()`.
+    #[inline]
     pub(crate) fn handled_exception(&self) -> Option<Rc<Instance>> {
         self.frames.handled().find_map(Value::as_instance).cloned()
     }
 
     /// Gives the exception that the thread, or the running generator, was handling.
+    #[inline]
     pub(crate) fn replace_handled(&mut self, exception: Value) -> Value {
         replace(self.frames.handled_mut(), exception).or_none()
     }

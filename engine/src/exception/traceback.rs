@@ -43,6 +43,7 @@ impl Instance {
 
 impl Vm {
     /// Puts the innermost frame at the head of the exception's traceback.
+    #[inline(always)]
     pub(crate) fn add_traceback_entry(&mut self, exception: &Rc<Instance>) {
         let object = self.frame_object_at(self.frames.len() - 1);
         let fields = [exception.traceback(), object.into(), self.frame().offset().into(), self.frame().line().into()];

@@ -13,11 +13,13 @@ use crate::value::{Dict, Str, Value, heap};
 use crate::{Halt, PyResult, Vm};
 
 impl Frame {
+    #[inline]
     fn kind(&self, slot: usize) -> SlotKind {
         self.code.object().slots[slot].kind
     }
 
     /// The contents of the slot's cell. A cell object in a plain slot is just a value.
+    #[inline(always)]
     fn cell_contents(&self, slot: usize) -> Option<Ref<'_, Value>> {
         match &self.values[slot] {
             Value::Cell(cell) if self.kind(slot).intersects(SlotKind::CELL | SlotKind::FREE) => Some(cell.contents()),
@@ -26,13 +28,21 @@ impl Frame {
     }
 
     /// Reads the variable in a slot, unless it is unbound.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read_variable<T>(&self, slot: usize, read: impl FnOnce(&Value) -> T) -> Option<T> {
         let contents = self.cell_contents(slot);
         Some(contents.as_deref().unwrap_or(&self.values[slot])).filter(|value| !value.is_null()).map(read)
     }
 
+    /// Fills an empty dict with the variables. Of two with one name, the first counts.
+    fn copy_slots(&self, dict: &Dict) {
+        dict.fill(
+            self.code.slot_names.iter().enumerate().map(|(slot, name)| (name, self.read_variable(slot, Value::clone))),
+        );
+    }
+
     /// Whether `f_locals` is a proxy, and not the namespace.
+    #[inline]
     fn shows_slots(&self) -> bool {
         let is_bound_and_hidden =
             |slot| self.kind(slot).contains(SlotKind::HIDDEN) && self.read_variable(slot, |_| ()).is_some();
@@ -48,6 +58,7 @@ impl Vm {
 
     /// The mapping that `f_locals` is for a module or a class body, which is [`Value::Null`] once the frame is
     /// cleared; nothing where `f_locals` is a proxy.
+    #[inline]
     pub fn frame_namespace(&self, frame: &FrameObject) -> Option<Value> {
         self.with_frame(frame, |frame| (!frame.shows_slots()).then(|| frame.namespace.clone()))
     }
@@ -69,12 +80,12 @@ impl Vm {
     #[inline]
     pub fn for_each_variable(&self, frame: &FrameObject, mut visit: impl FnMut(&Value, &Value)) {
         self.with_frame(frame, |frame| {
-            for (slot, name) in frame.code.slot_names.iter().enumerate() {
-                frame.read_variable(slot, |value| {
-                    let name = Value::from(name.clone());
-                    visit(&name, value);
-                    heap::discard(name);
-                });
+            for (slot, name) in frame.code.slot_keys.iter().enumerate() {
+                frame.read_variable(
+                    slot,
+                    #[inline(always)]
+                    |value| visit(name, value),
+                );
             }
         });
         if let Some(extras) = &*frame.extras.borrow() {
@@ -92,9 +103,7 @@ impl Vm {
     pub(super) fn copy_variables(&mut self, frame: &FrameObject, dict: &Dict) -> PyResult<()> {
         let is_fresh = dict.is_empty();
         if is_fresh && frame.extras.borrow().is_none() {
-            self.for_each_variable(frame, |name, value| {
-                name.as_str().into_iter().for_each(|name| dict.add_str(name, value))
-            });
+            self.with_frame(frame, |frame| frame.copy_slots(dict));
             return Ok(());
         }
         for (name, value) in self.variables(frame) {
@@ -124,8 +133,15 @@ impl Vm {
 
     /// `locals()`.
     pub(crate) fn current_locals(&mut self) -> PyResult {
-        let slot_count = self.frames.last().map_or(0, |frame| frame.slots().len());
-        self.locals_as_dict(|_| Dict::with_capacity(slot_count))
+        match self.frames.last() {
+            // With no frame object, it has no names but its slots.
+            Some(frame) if frame.object.get().is_none() && frame.shows_slots() && !frame.is_incomplete() => {
+                let snapshot = Dict::new();
+                frame.copy_slots(&snapshot);
+                Ok(snapshot.into())
+            }
+            _ => self.locals_as_dict(|_| Dict::new()),
+        }
     }
 
     /// The first slot that is named `key` and that `accepts`.

@@ -58,6 +58,7 @@ pub struct FrameObject {
 }
 
 impl FrameObject {
+    #[inline]
     pub(crate) fn new(home: Home) -> Rc<Self> {
         heap::track(Self {
             home: RefCell::new(home),
@@ -73,6 +74,22 @@ impl FrameObject {
         })
     }
 
+    /// Where its frame is among the running ones.
+    #[inline(always)]
+    pub(crate) fn depth(&self) -> Option<usize> {
+        if let Home::Thread(depth) = *self.home.borrow() { Some(depth) } else { None }
+    }
+
+    #[inline(never)]
+    fn with_idle_frame<T>(&self, read: impl FnOnce(&Frame) -> T) -> T {
+        match &*self.home.borrow() {
+            Home::Generator(owner) => read(&owner.upgrade().expect("a dying generator hands its frame on").frame()),
+            Home::Own(frame) => read(frame),
+            Home::Thread(_) => unreachable!("the frame is not running"),
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn take_over(&self, mut frame: Box<Frame>, caller: Option<Rc<FrameObject>>) {
         // A generator that never started is made to look as if it had.
         if frame.is_incomplete() {
@@ -82,15 +99,23 @@ impl FrameObject {
         self.last_caller.replace(caller);
     }
 
+    #[inline(always)]
     fn release_attachments(&self) {
         heap::release(self.tracer.take());
-        heap::release(self.extras.take().into());
-        heap::release(self.locals_cache.take().into());
-        heap::release_all(self.overwritten.take());
+        if let Some(extras) = self.extras.take() {
+            heap::release(extras.into());
+        }
+        if let Some(cache) = self.locals_cache.take() {
+            heap::release(cache.into());
+        }
+        if !self.overwritten.borrow().is_empty() {
+            heap::release_all(self.overwritten.take());
+        }
     }
 }
 
 impl Container for FrameObject {
+    #[inline]
     fn empty(&self) {
         if let Home::Own(frame) = &mut *self.home.borrow_mut() {
             // Unlike a frame that returns, one that a frame object owns lets go of these before its slots.
@@ -118,12 +143,11 @@ impl Drop for FrameObject {
 
 impl Vm {
     /// Reads the frame of a frame object.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn with_frame<T>(&self, object: &FrameObject, read: impl FnOnce(&Frame) -> T) -> T {
-        match &*object.home.borrow() {
-            Home::Thread(depth) => read(&self.frames[*depth]),
-            Home::Generator(owner) => read(&owner.upgrade().expect("a dying generator hands its frame on").frame()),
-            Home::Own(frame) => read(frame),
+        match object.depth() {
+            Some(depth) => read(&self.frames[depth]),
+            None => object.with_idle_frame(read),
         }
     }
 
@@ -138,11 +162,13 @@ impl Vm {
     }
 
     /// The frame object of the running frame at a depth.
+    #[inline(always)]
     pub(crate) fn frame_object_at(&self, depth: usize) -> Rc<FrameObject> {
         self.frames[depth].object.get_or_init(|| FrameObject::new(Home::Thread(depth))).clone()
     }
 
     /// The frame object of the innermost complete frame among the outermost `count`.
+    #[inline(always)]
     pub(crate) fn complete_frame_object(&self, count: usize) -> Option<Rc<FrameObject>> {
         let depth = (0..count).rfind(|&depth| !self.frames[depth].is_incomplete())?;
         Some(self.frame_object_at(depth))
@@ -155,16 +181,33 @@ impl Vm {
     }
 
     /// `f_back`.
+    #[inline(always)]
     pub fn frame_caller(&self, frame: &FrameObject) -> Option<Rc<FrameObject>> {
-        match *frame.home.borrow() {
-            Home::Thread(depth) => self.complete_frame_object(depth),
-            _ => frame.last_caller.borrow().clone(),
+        match frame.depth() {
+            Some(depth) => self.complete_frame_object(depth),
+            None => frame.last_caller.borrow().clone(),
         }
     }
 
     /// `f_code`.
     pub fn frame_code(&self, frame: &FrameObject) -> Rc<Code> {
         self.with_frame(frame, |frame| frame.code.clone())
+    }
+
+    /// Reads `f_code`.
+    #[inline(always)]
+    pub fn read_frame_code<T>(&self, frame: &FrameObject, read: impl FnOnce(&Code) -> T) -> T {
+        self.with_frame(
+            frame,
+            #[inline(always)]
+            |frame| read(&frame.code),
+        )
+    }
+
+    /// `f_lineno` and `f_lasti`.
+    #[inline(always)]
+    pub fn frame_position(&self, frame: &FrameObject) -> (Option<i32>, u32) {
+        self.with_frame(frame, |frame| (frame.line(), frame.offset()))
     }
 
     /// `f_lasti`.

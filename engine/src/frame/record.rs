@@ -1,7 +1,7 @@
 //! The interpreter frame: a plain record that moves between the thread, its generator and its frame object.
 
 use std::cell::{OnceCell, RefCell};
-use std::mem::{ManuallyDrop, forget, replace, take};
+use std::mem::{ManuallyDrop, forget, take};
 use std::rc::Rc;
 
 use super::{FrameObject, Home};
@@ -75,7 +75,9 @@ impl Frame {
             frame.grow(code.frame_size);
         }
         (frame.top, frame.at, frame.next, frame.exit) = (code.slot_names.len(), 0, 0, exit);
-        drop(replace(&mut frame.code, code.clone()));
+        if !Rc::ptr_eq(&frame.code, code) {
+            frame.code = code.clone();
+        }
         ManuallyDrop::into_inner(frame)
     }
 
@@ -152,21 +154,25 @@ impl Frame {
         &self.values[self.top - 1 - depth]
     }
 
+    #[inline(always)]
     pub fn slots(&self) -> &[Value] {
         &self.values[..self.code.slot_names.len()]
     }
 
     /// `f_lasti`.
+    #[inline(always)]
     pub fn offset(&self) -> u32 {
         self.code.places[self.at].offset
     }
 
     /// `f_lineno`.
+    #[inline(always)]
     pub fn line(&self) -> Option<i32> {
         self.code.places[self.at].line
     }
 
     /// Whether a running frame is still in its prologue. Stack walks and tracebacks skip it then.
+    #[inline(always)]
     pub fn is_incomplete(&self) -> bool {
         self.at < self.code.first_traceable && self.generator.is_none()
     }

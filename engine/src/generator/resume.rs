@@ -120,6 +120,7 @@ impl Vm {
     }
 
     /// `next(generator)`, where an end with `None` raises nothing.
+    #[inline(never)]
     pub(crate) fn generator_next(&mut self, generator: &Rc<Generator>) -> PyResult<Option<Value>> {
         match self.resume(generator, Ok(Value::None))? {
             Step::Yielded(value) => Ok(Some(value)),

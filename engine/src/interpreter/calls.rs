@@ -1,18 +1,16 @@
-//! Instructions that make functions, find methods, call and return.
+//! Instructions that make functions and call.
 
 use std::mem::{ManuallyDrop, replace, take};
 use std::rc::Rc;
 
 use super::Code;
 use super::arguments::{bind_borrowed, bind_operands};
-use crate::code::{Hazard, function_attribute};
+use crate::code::function_attribute;
 use crate::error::{raise, unsupported};
 use crate::frame::{Exit, Frame};
 use crate::types::Type;
-use crate::value::{
-    Args, Class, Dict, Function, FunctionAttribute, Instance, Keyword, Str, Tuple, Value, heap, name, put,
-};
-use crate::{Halt, PyResult, Vm};
+use crate::value::{Args, Class, Dict, Function, FunctionAttribute, Instance, Keyword, Value, heap, name, put};
+use crate::{PyResult, Vm};
 
 /// Whether this is what a `CALL_KW` with so many arguments assumes.
 pub(super) fn are_keyword_names(names: &Value, count: usize) -> bool {
@@ -34,13 +32,17 @@ fn plain_initializer(class: &Class) -> Option<Rc<Function>> {
     if class.builtin != Type::Object || class.metaclass.is_some() {
         return None;
     }
-    match (class.lookup(name!("__new__"))?, class.lookup(name!("__init__"))?) {
-        (Value::Native(new), Value::Function(init)) if new.owner == Some(Type::Object) && new.is_constructor => {
-            let is_resumable = init.code.borrow().object().is_resumable();
-            (!is_resumable).then_some(init)
-        }
-        _ => None,
-    }
+    let is_objects =
+        |new: &Value| matches!(new, Value::Native(new) if new.owner == Some(Type::Object) && new.is_constructor);
+    class.inspect(name!("__new__"), is_objects).then_some(())?;
+    class.inspect(
+        name!("__init__"),
+        #[inline(always)]
+        |init| match init {
+            Value::Function(init) if !init.code.borrow().object().is_resumable() => Some(init.clone()),
+            _ => None,
+        },
+    )
 }
 
 impl Vm {
@@ -77,13 +79,13 @@ impl Vm {
     /// Calls what is at `base` on the stack, and is no Python function.
     #[inline(always)]
     fn call_other(&mut self, base: usize, keyword_names: &[Value]) -> PyResult<()> {
-        let frame = self.frame();
-        if let ([Value::Class(class), Value::Null, ..], []) = (&frame.values[base..], keyword_names)
-            && let Some(init) = plain_initializer(class)
+        let operand_count = self.frame().top - base;
+        if keyword_names.is_empty()
+            && let Some(started) = self.start_initializer(operand_count)
         {
-            return self.start_initializer(Instance::new(class, []).into(), init, base);
+            return started;
         }
-        match (frame.top - base, keyword_names) {
+        match (operand_count, keyword_names) {
             (2, []) => self.call_popped::<2>(),
             (3, []) => self.call_popped::<3>(),
             (4, []) => self.call_popped::<4>(),
@@ -143,15 +145,29 @@ impl Vm {
         }
     }
 
-    /// Runs `__init__` in this loop. The instance takes the class's place at `base`, below the arguments.
+    /// Runs `__init__` in this loop, if the first of a call's operands is a class that needs no more. The instance takes
+    /// the class's place, below the arguments.
     #[inline(always)]
-    fn start_initializer(&mut self, instance: Value, init: Rc<Function>, base: usize) -> PyResult<()> {
-        let mut callee = self.new_frame(init, Exit::Init);
-        let frame = self.frame_mut();
-        let outcome = bind_borrowed(&mut callee, Some(&instance), Args::new(&frame.values[base + 2..frame.top]));
-        heap::discard(replace(&mut frame.values[base], instance));
-        let started = self.check_binding(&callee, outcome).and_then(|()| self.start_frame(callee));
-        started.inspect_err(|_| self.abandon_initializer())
+    pub(super) fn start_initializer(&mut self, operand_count: usize) -> Option<PyResult<()>> {
+        let caller = &mut *self.frames.innermost;
+        let operands = &mut caller.values[caller.top - operand_count..caller.top];
+        let [callable, Value::Null, arguments @ ..] = operands else { return None };
+        let class = callable.as_class()?;
+        let mut callee = Frame::of(&mut self.spare_frames, plain_initializer(class)?, Exit::Init);
+        let instance = Instance::new(class, []).into();
+        heap::discard(replace(callable, instance));
+        let outcome = bind_borrowed(&mut callee, Some(callable), Args::new(arguments));
+        let started = match self.check_binding(&callee, outcome) {
+            Ok(()) => self.start_frame(callee),
+            refused => {
+                drop(callee);
+                refused
+            }
+        };
+        if started.is_err() {
+            self.abandon_initializer();
+        }
+        Some(started)
     }
 
     /// Takes the instance and the arguments of the current call instruction off the stack.
@@ -166,16 +182,21 @@ impl Vm {
         frame.top = base + usize::from(!release_instance);
     }
 
+    #[inline(never)]
     pub(super) fn abandon_initializer(&mut self) {
         self.pop_initializer_operands(true);
     }
 
     #[inline(always)]
     pub(super) fn finish_initializer(&mut self, result: Value) -> PyResult<()> {
-        let outcome = self.check_init_result(&result);
+        if let Err(error) = self.check_init_result(&result) {
+            drop(result);
+            self.abandon_initializer();
+            return Err(error);
+        }
         heap::discard(result);
-        self.pop_initializer_operands(outcome.is_err());
-        outcome
+        self.pop_initializer_operands(false);
+        Ok(())
     }
 
     #[inline(always)]
@@ -275,11 +296,13 @@ impl Vm {
             .map_or_else(|| self.modules.builtins().record().dict(), |frame| frame.function().builtins.clone())
     }
 
+    #[inline(always)]
     pub(super) fn make_function(&mut self, code: &Value) -> PyResult {
         let Value::Code(code) = code else { return Err(self.wrong_operand()) };
         Ok(self.new_function(code.clone(), self.frame().function().globals.clone())?.into())
     }
 
+    #[inline(always)]
     pub(super) fn set_function_attribute(&mut self, which: u32) -> PyResult {
         let [value, Value::Function(function)] = self.pop_array() else { return Err(self.wrong_operand()) };
         let attribute = match (which, &value) {
@@ -295,96 +318,5 @@ impl Vm {
         };
         function.set(attribute, value);
         Ok(function.into())
-    }
-
-    #[inline]
-    pub(super) fn load_attr(&mut self, arg: usize) -> PyResult<()> {
-        let (owner, name) = (self.pop(), self.name(arg >> 1));
-        if arg & 1 == 0 {
-            let value = self.get_attr(&owner, &name)?;
-            self.push(value);
-        } else if let Some(method) = self.find_method(&owner, &name) {
-            self.push_callable(method, owner);
-        } else {
-            let callable = self.get_attr(&owner, &name)?;
-            self.push_callable(callable, Value::Null);
-        }
-        Ok(())
-    }
-
-    pub(super) fn store_attr(&mut self, arg: usize) -> PyResult<()> {
-        let [value, owner] = self.pop_array();
-        self.set_attr(&owner, &self.name(arg), value.clone())?;
-        let is_finalizing = heap::has_pending() && owner.as_instance().is_some();
-        self.settle()?;
-        // Only an unspecialised store holds on to its operands while the old value is finalised.
-        if is_finalizing && (value.is_last_owner() || owner.is_last_owner()) {
-            return Err(self.halt(Halt::Hazard(Hazard::Specialisation)));
-        }
-        Ok(())
-    }
-
-    fn push_callable(&mut self, callable: Value, receiver: Value) {
-        self.push(callable);
-        self.push(receiver);
-    }
-
-    pub(super) fn load_super_attr(&mut self, arg: usize) -> PyResult<()> {
-        let operands = Tuple::new(self.pop_array::<3>());
-        let (global_super, name) = (&operands[0], self.name(arg >> 2));
-        let is_builtin = matches!(global_super, Value::Class(class) if class.is(Type::Super));
-        // The generic instruction takes `None` for no object at all, and the specialised one for a wrong object.
-        if is_builtin && operands[2].is_none() {
-            return Err(self.halt(Halt::Hazard(Hazard::Specialisation)));
-        }
-        let arguments = if arg & 2 != 0 { &operands[1..] } else { &[] };
-        if is_builtin
-            && arg & 1 == 1
-            && let Some([method, receiver]) = self.find_super_method(arguments, &name)?
-        {
-            self.push_callable(method, receiver);
-            return Ok(());
-        }
-        let proxy = self.call(global_super, arguments)?;
-        let value = self.get_attr(&proxy, &name)?;
-        self.push(value);
-        self.frame_mut().top += arg & 1;
-        Ok(())
-    }
-
-    /// Finds a method of a context manager: 0 `__enter__`, 1 `__exit__`, 2 `__aenter__`, 3 `__aexit__`.
-    pub(super) fn load_special(&mut self, which: usize) -> PyResult<()> {
-        let names = [name!("__enter__"), name!("__exit__"), name!("__aenter__"), name!("__aexit__")];
-        let manager = self.pop();
-        match self.lookup_special(&manager, names[which])? {
-            Some(method) if method.takes_receiver() => self.push_callable(method, manager),
-            Some(found) => {
-                let bound = self.bind_descriptor(found, Some(&manager), &self.class_of(&manager))?;
-                self.push_callable(bound, Value::Null);
-            }
-            None => {
-                let other_protocol = &names[(which ^ 2) & 2..][..2];
-                let refusal = self.not_a_context_manager(&manager, names[which], other_protocol);
-                return self.restore_on_error(refusal, [manager]);
-            }
-        }
-        Ok(())
-    }
-
-    fn not_a_context_manager(&mut self, manager: &Value, missed: &Str, other_protocol: &[&Rc<Str>]) -> PyResult<()> {
-        let class = self.class_of(manager);
-        let (protocol, other, statement) = match missed.starts_with("__a") {
-            true => ("asynchronous context manager", "context manager", "with"),
-            false => ("context manager", "asynchronous context manager", "async with"),
-        };
-        let has_other =
-            other_protocol.iter().all(|name| class.lookup(name).is_some_and(|found| found.takes_receiver()));
-        let hint = format!(" but it supports the {other} protocol. Did you mean to use '{statement}'?");
-        let (name, hint) = (self.full_class_name(&class), if has_other { &hint } else { "" });
-        raise!(
-            self,
-            TypeError,
-            "'{name}' object does not support the {protocol} protocol (missed {missed} method){hint}"
-        )
     }
 }

@@ -42,6 +42,8 @@ pub struct Code {
     pub(crate) name: Rc<Str>,
     pub(crate) qualname: Rc<Str>,
     pub(crate) slot_names: Box<[Rc<Str>]>,
+    /// The same as keys of `f_locals`.
+    pub(crate) slot_keys: Box<[Value]>,
     pub(crate) names: Box<[Rc<Str>]>,
     /// One that the engine cannot hold is `Null`, and the instruction that loads it is [`Opcode::Reserved`].
     pub(crate) constants: Rc<Tuple>,
@@ -85,10 +87,12 @@ impl Code {
         let ops = decode(&instructions, &places, &constants);
         let is_plain =
             object.parameter_count() == object.arg_count as usize && object.flags.contains(CodeFlags::OPTIMIZED);
+        let slot_names: Box<[_]> = object.slots.iter().map(|slot| Str::intern(&slot.name)).collect();
         let mut code = Self {
             name: Str::intern(&object.name),
             qualname: Str::intern(&object.qualname),
-            slot_names: object.slots.iter().map(|slot| Str::intern(&slot.name)).collect(),
+            slot_keys: slot_names.iter().cloned().map(Value::Str).collect(),
+            slot_names,
             names: object.names.iter().map(|name| Str::intern(name)).collect(),
             constants,
             first_traceable: ops.iter().position(|op| op.opcode == Opcode::Resume).unwrap_or(ops.len()),
@@ -108,6 +112,7 @@ impl Code {
     }
 
     /// The code object as it was marshalled.
+    #[inline]
     pub fn object(&self) -> &Rc<CodeObject> {
         &self.object
     }
@@ -151,12 +156,13 @@ impl Code {
     /// Where an exception goes that is raised at an instruction.
     pub(super) fn landing(&self, index: usize) -> Landing {
         let landings = self.landings.get_or_init(|| self.ops.iter().map(|_| OnceCell::new()).collect());
-        *landings[index].get_or_init(|| {
+        *landings.get(index)?.get_or_init(|| {
             let handler = self.object.handler_at(self.places[index].offset)?;
             Some((handler, self.index_at(handler.target) as u32))
         })
     }
 
+    #[inline]
     pub(crate) fn has(&self, flags: CodeFlags) -> bool {
         self.object.flags.intersects(flags)
     }

@@ -36,6 +36,7 @@ impl Vm {
     }
 
     /// Ends the current `FOR_ITER`. A tracer sees the `StopIteration`, but what it raises in turn is lost.
+    #[inline]
     fn leave_loop(&mut self, stop: Option<Error>) -> PyResult<()> {
         if let Some(stop) = stop {
             self.settle()?;

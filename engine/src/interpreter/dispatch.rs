@@ -1,5 +1,7 @@
 //! Routes each instruction that a step does not do in place. Short ones are run here.
 
+use std::mem::{ManuallyDrop, take};
+
 use super::{Flow, Op};
 use crate::code::Opcode;
 use crate::data::{BinaryOp, CompareOp, UnaryOp};
@@ -167,6 +169,7 @@ impl Vm {
             Opcode::UnpackSequence => self.unpack(arg, None),
             Opcode::UnpackEx => self.unpack(arg & 0xFF, Some(arg >> 8)),
 
+            Opcode::JumpBackwardNoInterrupt => self.spend(0),
             Opcode::EndSend => self.end_send(),
 
             Opcode::PushExcInfo => self.push_exc_info(),
@@ -197,7 +200,10 @@ impl Vm {
         if result.is_err() {
             operands.into_iter().for_each(|operand| self.push(operand));
         } else {
-            operands.into_iter().for_each(|operand| _ = discard(operand));
+            let mut operands = ManuallyDrop::new(operands);
+            for operand in operands.iter_mut() {
+                discard(take(operand));
+            }
         }
         result
     }

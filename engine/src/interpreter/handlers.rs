@@ -6,7 +6,7 @@ use super::{Flow, Origin};
 use crate::code::CODE_UNIT;
 use crate::error::raise;
 use crate::types::Type;
-use crate::value::{Instance, Value};
+use crate::value::{Instance, Value, heap};
 use crate::{Error, PyResult, Vm};
 
 impl Vm {
@@ -37,9 +37,10 @@ impl Vm {
     }
 
     /// Re-raises the top of the stack as it is.
+    #[inline(always)]
     pub(super) fn reraise_top(&mut self) -> PyResult<Flow> {
         let exception = self.exception_operand(0)?;
-        self.pop();
+        heap::discard(self.pop());
         Ok(Flow::Unwind(exception, Origin::reraise(self.frame())))
     }
 
@@ -53,6 +54,7 @@ impl Vm {
         Ok(flow)
     }
 
+    #[inline(always)]
     pub(super) fn push_exc_info(&mut self) -> PyResult<()> {
         let exception = self.exception_operand(0)?;
         let previous = self.replace_handled(exception.into());
@@ -63,11 +65,12 @@ impl Vm {
     }
 
     /// Makes a saved exception, or `None`, the handled one again.
+    #[inline(always)]
     pub(crate) fn restore_handled(&mut self, saved: Value) -> PyResult<()> {
         if !saved.is_none() && saved.as_record(Type::BaseException).is_none() {
             return Err(self.wrong_operand());
         }
-        self.replace_handled(saved);
+        heap::discard(self.replace_handled(saved));
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 //! The loop runs `steps`, which leave what is not common to `dispatch`.
 
 mod arguments;
+mod attributes;
 mod calls;
 mod code;
 mod collections;
@@ -25,7 +26,7 @@ use self::steps::Next;
 use crate::code::Hazard;
 use crate::error::raise;
 use crate::frame::{Exit, Frame};
-use crate::value::{Instance, Value};
+use crate::value::{Instance, Value, heap};
 use crate::{Error, Halt, PyResult, Vm};
 
 /// What starting or resuming a frame costs in fuel.
@@ -42,20 +43,21 @@ pub(crate) enum Flow {
 /// Where an exception's handler is looked up, and whether the exception is new to the frame.
 #[derive(Clone, Copy)]
 pub(crate) struct Origin {
-    index: Option<usize>,
+    /// Past the code's end if there is no such instruction.
+    index: u32,
     is_reraise: bool,
 }
 
 impl Origin {
     /// At an instruction of the frame's code.
     pub(crate) fn at(index: usize) -> Self {
-        Self { index: Some(index), is_reraise: false }
+        Self { index: index as u32, is_reraise: false }
     }
 
     /// One code unit before the current instruction. CPython searches there when an exception enters a frame
     /// that was not running: by `throw()`, or from a callee that shares its interpreter loop.
     fn before_current(frame: &Frame) -> Self {
-        Self { index: frame.at.checked_sub(1), is_reraise: false }
+        Self { index: (frame.at as u32).wrapping_sub(1), is_reraise: false }
     }
 
     fn reraise(frame: &Frame) -> Self {
@@ -158,7 +160,9 @@ impl Vm {
             self.throw_into_frame(exception)?;
         }
         while if self.tracing.is_active() { self.run_traced() } else { self.run_untraced() } != Next::LEAVE {
-            self.recover()?;
+            if self.thrown.is_some() || heap::has_pending() {
+                self.recover()?;
+            }
         }
         Ok(())
     }
@@ -171,7 +175,7 @@ impl Vm {
     }
 
     /// Does what a step has paused for.
-    #[inline(never)]
+    #[inline(always)]
     fn recover(&mut self) -> PyResult<()> {
         if let Some((error, origin)) = self.thrown.take() {
             self.unwind(error.into_exception()?, origin)?;

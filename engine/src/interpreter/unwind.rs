@@ -23,7 +23,7 @@ impl Vm {
                     exception = self.trace_raise(exception)?;
                 }
             }
-            if let Some((handler, target)) = origin.index.and_then(|index| self.frame().code.landing(index)) {
+            if let Some((handler, target)) = self.frame().code.landing(origin.index as usize) {
                 return self.enter_handler(handler, target, exception);
             }
             self.cut_stack(0)?;

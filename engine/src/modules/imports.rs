@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use super::new_module;
 use crate::error::{raise, unsupported};
 use crate::types::{Builtins, MODULES, Type};
 use crate::value::{Args, Arity, Dict, Str, Value, name};
@@ -25,8 +24,7 @@ impl Vm {
             return unsupported!(self, "the module {name}");
         };
         if self.modules.imported[index].is_null() {
-            let module = new_module(self.builtins, name);
-            self.modules.imported[index] = module.clone();
+            let module = self.modules.add(self.builtins, index);
             let dict = module.record().dict();
             match name {
                 "sys" => self.open_streams(&dict),

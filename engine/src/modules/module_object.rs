@@ -41,6 +41,7 @@ fn repr(vm: &mut Vm, args: Args<'_>) -> PyResult {
 }
 
 impl Vm {
+    #[inline(never)]
     pub(crate) fn find_module_attr(&mut self, module: &Value, name: &Rc<Str>) -> PyResult<Option<Value>> {
         if let Some(found) = self.find_generic_attr(module, name)? {
             return Ok(Some(found));

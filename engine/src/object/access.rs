@@ -19,7 +19,7 @@ impl Value {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_data_descriptor(&self) -> bool {
         match self {
             Self::Accessor(_) => true,
@@ -99,8 +99,14 @@ impl Vm {
     }
 
     /// `getattr(value, name)`.
-    #[inline]
+    #[inline(never)]
     pub fn get_attr(&mut self, value: &Value, name: &Rc<Str>) -> PyResult {
+        if let Value::Instance(instance) = value
+            && instance.class().leaves_to_instance(name)
+            && let Some(own) = instance.own_attribute(name)
+        {
+            return self.known(own);
+        }
         match self.find_attr(value, name) {
             Ok(Some(found)) => Ok(found),
             Ok(None) => Err(self.no_attribute(value, name)),
@@ -114,7 +120,7 @@ impl Vm {
     }
 
     /// Gives `None` where no code of the program's raised the `AttributeError`.
-    #[inline]
+    #[inline(always)]
     fn find_attr(&mut self, value: &Value, name: &Rc<Str>) -> PyResult<Option<Value>> {
         let mut fallback = None;
         let outcome = match self.access_hook(value, name!("__getattribute__")) {
@@ -133,7 +139,7 @@ impl Vm {
     }
 
     /// The `__getattribute__` of the value's builtin type.
-    #[inline]
+    #[inline(always)]
     pub(super) fn find_builtin_attr(&mut self, value: &Value, name: &Rc<Str>) -> PyResult<Option<Value>> {
         match (value, value.builtin_type()) {
             (Value::Missing(_), _) => self.known(value.clone()).map(Some),
@@ -168,6 +174,7 @@ impl Vm {
     }
 
     /// `type.__getattribute__`.
+    #[inline(never)]
     fn find_class_attr(&mut self, class: &Rc<Class>, name: &Str) -> PyResult<Option<Value>> {
         let value = Value::Class(class.clone());
         let metaclass = self.class_of(&value);
@@ -234,7 +241,14 @@ impl Vm {
     }
 
     fn read_accessor(&mut self, accessor: &Accessor, instance: &Value) -> PyResult {
-        self.check_receiver(&accessor.name, Some(&accessor.owner), instance)?;
+        let is_instance = match instance {
+            Value::Instance(instance) => instance.class().is_subclass_of(&accessor.owner),
+            Value::Frame(_) => accessor.owner.is(Type::Frame),
+            _ => false,
+        };
+        if !is_instance {
+            self.check_receiver(&accessor.name, Some(&accessor.owner), instance)?;
+        }
         match accessor.kind {
             AccessorKind::Computed(get, _) | AccessorKind::Member(get) => get(self, instance),
             AccessorKind::Field { index, .. } => self.known(instance.field(index).or_none()),

@@ -10,6 +10,7 @@ const CASE_COST: usize = 1;
 
 impl Vm {
     /// Refuses keywords, and any count of positional arguments outside `least..=most`.
+    #[inline]
     pub(crate) fn check_count(&mut self, function: &str, args: Args<'_>, least: usize, most: usize) -> PyResult<()> {
         if !args.keywords.is_empty() {
             return raise!(self, TypeError, "{function}() takes no keyword arguments");

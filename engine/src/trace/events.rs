@@ -22,13 +22,17 @@ impl Vm {
     }
 
     /// The flow after [`Self::follow_jump`]. A hook that jumps and then raises is handled at `source`.
-    #[inline]
+    #[inline(always)]
     fn after_hook(&mut self, outcome: PyResult<bool>, source: usize) -> PyResult<Option<Flow>> {
-        let exception = match outcome {
-            Ok(has_jumped) => return Ok(has_jumped.then_some(Flow::Continue)),
-            Err(error) => error.into_exception()?,
-        };
-        let frame = self.frame();
+        match outcome {
+            Ok(has_jumped) => Ok(has_jumped.then_some(Flow::Continue)),
+            Err(error) => self.after_raising_hook(error, source),
+        }
+    }
+
+    #[cold]
+    fn after_raising_hook(&mut self, error: Error, source: usize) -> PyResult<Option<Flow>> {
+        let (exception, frame) = (error.into_exception()?, self.frame());
         match frame.code.jumps().raise_hazard(frame.code.places[source].offset) {
             Some(hazard) => Err(self.halt(Halt::Hazard(hazard))),
             None => Ok(Some(Flow::Unwind(exception, Origin::at(source)))),

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::Event;
 use crate::code::Hazard;
 use crate::error::raise;
-use crate::frame::{FrameObject, Home};
-use crate::value::{Str, Value, heap, name};
+use crate::frame::FrameObject;
+use crate::value::{Args, Str, Value, heap, name};
 use crate::{Error, Halt, PyResult, Vm};
 
 impl Event {
@@ -76,7 +76,7 @@ impl Vm {
 
     /// Whether the hook that is running was called for this frame.
     pub(crate) fn is_frame_of_event(&self, frame: &FrameObject) -> bool {
-        matches!((&*frame.home.borrow(), self.tracing.in_progress), (Home::Thread(at), Some((_, depth))) if *at == depth)
+        self.tracing.in_progress.is_some_and(|(_, depth)| frame.depth() == Some(depth))
     }
 
     /// Tells the tracer and then the profiler, unless the tracer has only just set that.
@@ -137,7 +137,7 @@ impl Vm {
     }
 
     /// The frame that a hook is given. One that a jump has put back in its prologue is passed over for its caller.
-    #[inline]
+    #[inline(always)]
     fn frame_to_report(&mut self, hook: &str) -> PyResult<Rc<FrameObject>> {
         match self.complete_frame_object(self.frames.len()) {
             Some(frame) => Ok(frame),
@@ -145,12 +145,24 @@ impl Vm {
         }
     }
 
+    #[inline(always)]
     fn call_hook(&mut self, hook: Value, frame: &Rc<FrameObject>, event: Event, arg: Value) -> PyResult {
         self.spend(1)?;
-        self.call(&hook, &[frame.clone().into(), event.name().clone().into(), arg])
+        let arguments = [frame.clone().into(), event.name().clone().into(), arg];
+        let result = match &hook {
+            Value::Host(host) => (host.0)(self, &hook, Args::new(&arguments)),
+            _ => self.call(&hook, &arguments),
+        };
+        let [frame, name, arg] = arguments;
+        heap::discard(frame);
+        heap::discard(name);
+        heap::discard(arg);
+        heap::discard(hook);
+        result
     }
 
     /// Runs a hook, and the finalisers that it causes, untraced.
+    #[inline(always)]
     fn during(&mut self, event: Event, work: impl FnOnce(&mut Self) -> PyResult<()>) -> PyResult<()> {
         let outer_event = self.tracing.in_progress.replace((event, self.frames.len() - 1));
         let was_muted = self.tracing.set_muted(true);

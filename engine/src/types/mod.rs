@@ -4,6 +4,7 @@ mod real_names;
 mod registry;
 mod table;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 pub(crate) use registry::TypeBuilder;
@@ -20,6 +21,8 @@ pub(crate) struct Builtins {
     pub lookups: &'static LookupCache,
     /// What each of [`MODULES`] holds when a run starts.
     module_templates: [Rc<Dict>; MODULES.len()],
+    /// Copies of those from earlier runs. Undoing a run's changes is quicker than copying anew.
+    used_namespaces: [Cell<Option<Rc<Dict>>>; MODULES.len()],
     /// The builtin types that CPython lets a class derive from.
     base_types: Vec<Type>,
 }
@@ -38,6 +41,7 @@ impl Builtins {
             classes: Vec::new(),
             lookups: LookupCache::of_this_thread(),
             module_templates: MODULES.map(|_| Dict::new()),
+            used_namespaces: Default::default(),
             base_types: Vec::new(),
         };
         for &builtin in Type::ALL {
@@ -81,6 +85,17 @@ impl Builtins {
         MODULES.iter().position(|&name| name == module).map(|index| &self.module_templates[index])
     }
 
+    /// A run's own copy of the template at an index of [`MODULES`].
+    pub(crate) fn lend_namespace(&self, index: usize) -> Rc<Dict> {
+        let used = self.used_namespaces[index].take().filter(|used| Rc::strong_count(used) == 1);
+        used.unwrap_or_else(|| self.module_templates[index].untracked_copy())
+    }
+
+    pub(crate) fn take_back_namespace(&self, index: usize, namespace: Rc<Dict>) {
+        namespace.restore(&self.module_templates[index]);
+        self.used_namespaces[index].set(Some(namespace));
+    }
+
     pub(crate) fn is_base_type(&self, builtin: Type) -> bool {
         self.base_types.contains(&builtin)
     }
@@ -88,6 +103,7 @@ impl Builtins {
 
 impl Value {
     /// The builtin type that decides how the value is stored: its type, or the builtin base of its class.
+    #[inline]
     pub fn builtin_type(&self) -> Type {
         match self {
             Self::Null | Self::None | Self::Missing(_) => Type::NoneType,
@@ -139,16 +155,19 @@ impl Value {
     }
 
     /// Field `index` of a value that is known to be an [`Instance`], such as the receiver of a record's method.
+    #[inline]
     pub(crate) fn field(&self, index: usize) -> Value {
         self.record().field(index)
     }
 
     /// A value that is known to be an [`Instance`].
+    #[inline]
     pub(crate) fn record(&self) -> &Rc<Instance> {
         self.as_instance().expect("descriptors check the type of their receiver")
     }
 
     /// The value as an instance of a builtin record type, or of a subclass.
+    #[inline]
     pub(crate) fn as_record(&self, builtin: Type) -> Option<&Rc<Instance>> {
         self.as_instance().filter(|instance| instance.class().derives_from(builtin))
     }
@@ -169,7 +188,7 @@ impl Vm {
     }
 
     /// `type(value)`.
-    #[inline]
+    #[inline(always)]
     pub fn class_of(&self, value: &Value) -> Rc<Class> {
         match value {
             Value::Instance(instance) => instance.class().clone(),
@@ -185,7 +204,7 @@ impl Vm {
     }
 
     /// A new instance of a builtin record type.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new_record(&self, builtin: Type, fields: impl IntoIterator<Item = Value>) -> Value {
         Instance::new(self.class(builtin), fields).into()
     }

@@ -248,7 +248,7 @@ impl Type {
             )
     }
 
-    pub(super) fn has_instance_dict(self) -> bool {
+    pub(crate) fn has_instance_dict(self) -> bool {
         self.is_exception() || matches!(self, Self::Module | Self::ClassMethod | Self::StaticMethod)
     }
 }

@@ -3,13 +3,11 @@
 use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
 
+use super::attribute_order::AttributeOrder;
 use super::heap::{self, Container};
 use super::lookup_cache::{LookupCache, Meaning, Own};
-use super::{AccessorKind, Dict, Str, Value};
+use super::{AccessorKind, Dict, Str, Value, name};
 use crate::types::Type;
-
-/// Instances that need more names than this have a dict each.
-const MOST_SHARED_NAMES: usize = 30;
 
 thread_local! {
     static CLASSES_MADE: Cell<u64> = const { Cell::new(0) };
@@ -42,8 +40,7 @@ pub struct Class {
     pub(crate) has_instance_dict: bool,
     /// How many of the fields are those of the builtin base.
     pub(super) builtin_field_count: usize,
-    /// The attributes that instances keep in further fields, for as long as they gain them in this order.
-    pub(super) shared_names: RefCell<Vec<Rc<Str>>>,
+    pub(super) attributes: Rc<AttributeOrder>,
     /// Whether it ever defined `__getattribute__`, `__getattr__`, `__setattr__` or `__delattr__`.
     has_access_hook: Cell<bool>,
     /// Unlike its address, it is never reused.
@@ -67,13 +64,14 @@ impl Class {
             field_count,
             has_instance_dict,
             builtin_field_count: builtin.field_count(),
-            shared_names: RefCell::default(),
+            attributes: Rc::default(),
             has_access_hook: Cell::new(false),
             number: CLASSES_MADE.get(),
         }
     }
 
     /// The class's `__name__`.
+    #[inline]
     pub fn name(&self) -> Rc<Str> {
         self.name.borrow().clone()
     }
@@ -141,7 +139,30 @@ impl Class {
 
     #[inline(always)]
     pub(crate) fn defines(&self, name: &Str) -> bool {
-        self.read_meaning(name, |meaning| !meaning.inherited.is_null())
+        self.inspect(name, |inherited| !inherited.is_null())
+    }
+
+    /// Reads what [`Self::lookup`] would give, or `Null`. `read` must not look up anything.
+    #[inline(always)]
+    pub(crate) fn inspect<T>(&self, name: &Str, read: impl Fn(&Value) -> T) -> T {
+        self.read_meaning(
+            name,
+            #[inline(always)]
+            |meaning| read(&meaning.inherited),
+        )
+    }
+
+    /// Whether a hook, or a descriptor other than that of a slot, has a say in an instance's attribute.
+    pub(crate) fn intercepts(&self, name: &Str) -> bool {
+        self.read_meaning(name, |meaning| meaning.own == Own::Intercepted)
+    }
+
+    /// Whether an instance's own attribute of this name, if it has one, is all there is to the name.
+    #[inline(always)]
+    pub(crate) fn leaves_to_instance(&self, name: &Str) -> bool {
+        self.read_meaning(name, |meaning| {
+            meaning.own != Own::Intercepted && !matches!(meaning.inherited, Value::Accessor(_))
+        })
     }
 
     /// Reads what a name means, if the lookup cache has that.
@@ -198,17 +219,14 @@ impl Class {
 
     /// The field in which instances keep this attribute while they have no dict.
     pub(super) fn shared_field(&self, name: &Str) -> Option<usize> {
-        self.shared_names.borrow().iter().position(|shared| **shared == *name).map(|at| self.field_count + at)
+        self.attributes.field_of(name).map(|at| self.field_count + at)
     }
 
-    /// Gives a new attribute the field at `index`, if that is the next one.
-    pub(super) fn share_name(&self, name: &Rc<Str>, index: usize) -> Option<usize> {
-        let mut names = self.shared_names.borrow_mut();
-        (!self.is_builtin && names.len() < MOST_SHARED_NAMES && index == self.field_count + names.len()).then(|| {
-            LookupCache::of_this_thread().forget(name.hash());
-            names.push(name.clone());
-            index
-        })
+    /// Gives the attribute that has this key the field at `index`, if that is the next one.
+    pub(super) fn share_field(&self, name: &Str, key: usize, index: usize) -> Option<usize> {
+        let position = self.attributes.add_field(key, index - self.field_count)?;
+        LookupCache::of_this_thread().forget(name.hash());
+        Some(self.field_count + position)
     }
 
     /// To be called before the class gains a hook such as `__getattribute__`.
@@ -223,6 +241,12 @@ impl Class {
     pub(crate) fn set_mro(&self, mro: Vec<Rc<Class>>) {
         self.mro.replace(mro);
         self.dict.mark_as_class_dict();
+        // Exceptions and modules bring a plain dict of their own.
+        if !self.is_builtin && !self.builtin.has_instance_dict() {
+            let names = self.dict.get_str(name!("__static_attributes__")).unwrap_or_default();
+            self.attributes
+                .start(names.as_tuple().into_iter().flat_map(|names| names.iter()).filter_map(Value::as_str));
+        }
     }
 }
 

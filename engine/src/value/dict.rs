@@ -4,12 +4,13 @@
 //! file offers positions, and lookup by `str`. A removed entry leaves a gap, so that an iterator is a position.
 
 use std::cell::{Cell, Ref, RefCell};
-use std::mem::{replace, take};
+use std::mem::{ManuallyDrop, replace, take};
 use std::rc::Rc;
 
 use hashbrown::HashTable;
 use smallvec::SmallVec;
 
+use super::attribute_order::AttributeOrder;
 use super::heap::{self, Container, Pending};
 use super::{LookupCache, Str, Value};
 
@@ -25,6 +26,8 @@ struct Table {
     /// Positions in `entries`; unused while a scan will do.
     index: HashTable<u32>,
     len: usize,
+    /// The keys that CPython shares between this dict and those of other instances.
+    shared_keys: Option<Rc<AttributeOrder>>,
     /// Tables with one stamp have gained the same keys.
     stamp: u64,
     /// Whether the lookup cache must hear of each change.
@@ -131,28 +134,45 @@ impl Table {
         self.stamp = KEYS_ADDED.get() + 1;
         KEYS_ADDED.set(self.stamp);
         self.has_other_keys |= !matches!(entry.key, Value::Str(_) | Value::Int(_));
-        if self.entries.len() < LONGEST_SCAN {
-            self.entries.push(entry);
-            self.len += 1;
-        } else {
-            self.push_indexed(entry);
+        if self.shared_keys.is_some() {
+            self.share_key(&entry.key);
+        }
+        // If growing had to drop the entry on a panic, the entry could not stay in registers.
+        let entry = ManuallyDrop::new(entry);
+        if self.entries.len() == self.entries.capacity() {
+            self.make_room();
+        }
+        self.entries.push(ManuallyDrop::into_inner(entry));
+        self.len += 1;
+        if self.entries.len() > LONGEST_SCAN {
+            self.index_new_entries();
         }
     }
 
-    fn push_indexed(&mut self, entry: Entry) {
-        let compact = self.entries.len() == self.entries.capacity() && self.len < self.entries.len() / 2;
-        if compact {
+    #[inline(never)]
+    fn share_key(&mut self, key: &Value) {
+        self.shared_keys.take_if(|shared| !matches!(key, Value::Str(name) if shared.add_key(name).is_some()));
+    }
+
+    #[inline(never)]
+    fn make_room(&mut self) {
+        if self.entries.len() >= LONGEST_SCAN && self.len < self.entries.len() / 2 {
             self.entries.retain(|entry| !entry.key.is_null());
             self.index.clear();
         }
-        self.entries.push(entry);
-        self.len += 1;
+        self.entries.reserve(1);
+    }
+
+    #[inline(never)]
+    fn index_new_entries(&mut self) {
         let Self { entries, index, .. } = self;
-        if entries.len() > LONGEST_SCAN {
-            let first_unindexed = if index.is_empty() { 0 } else { entries.len() - 1 };
-            for at in (first_unindexed..entries.len()).filter(|&at| !entries[at].key.is_null()) {
-                index.insert_unique(spread(entries[at].hash), at as u32, |&at| spread(entries[at as usize].hash));
-            }
+        let first_unindexed = if index.is_empty() { 0 } else { entries.len() - 1 };
+        let rehash = |&at: &u32| spread(entries[at as usize].hash);
+        if index.is_empty() {
+            index.reserve(2 * LONGEST_SCAN, rehash);
+        }
+        for at in (first_unindexed..entries.len()).filter(|&at| !entries[at].key.is_null()) {
+            index.insert_unique(spread(entries[at].hash), at as u32, rehash);
         }
     }
 
@@ -172,6 +192,11 @@ impl Drop for Table {
         if self.is_class_dict {
             self.entries.iter().for_each(|entry| LookupCache::of_this_thread().forget(entry.hash));
         }
+        if let Some(shared) = self.shared_keys.take() {
+            for key in shared.keys().iter() {
+                heap::release(self.find_str(&key.name).map(|at| take(&mut self.entries[at].value)).unwrap_or_default());
+            }
+        }
         for Entry { key, value, .. } in take(&mut self.entries) {
             heap::release(key);
             heap::release(value);
@@ -185,18 +210,29 @@ impl Dict {
         heap::track(Self(RefCell::default()))
     }
 
-    /// An empty dict with room for so many entries.
-    pub(crate) fn with_capacity(capacity: usize) -> Rc<Self> {
-        let dict = Self::new();
-        dict.0.borrow_mut().entries = Vec::with_capacity(capacity);
-        dict
-    }
-
     /// A new dict with the same entries.
     pub fn copy(&self) -> Rc<Self> {
         let mut table = self.0.borrow().clone();
-        table.is_class_dict = false;
+        (table.is_class_dict, table.shared_keys) = (false, None);
         heap::track(Self(RefCell::new(table)))
+    }
+
+    /// A copy that the end of a run does not empty, and that must be [restored](Self::restore) then.
+    pub(crate) fn untracked_copy(&self) -> Rc<Self> {
+        Rc::new(Self(self.0.clone()))
+    }
+
+    /// Makes a copy equal to its original again.
+    pub(crate) fn restore(&self, original: &Self) {
+        let (mut table, original) = (self.0.borrow_mut(), original.0.borrow());
+        if (table.stamp, table.len) != (original.stamp, original.len) {
+            *table = original.clone();
+        }
+        for (entry, original) in table.entries.iter_mut().zip(&original.entries) {
+            if !entry.value.is(&original.value) {
+                heap::release(replace(&mut entry.value, original.value.clone()));
+            }
+        }
     }
 
     /// The number of entries.
@@ -214,6 +250,11 @@ impl Dict {
     pub fn get_str(&self, name: &Str) -> Option<Value> {
         let table = self.0.borrow();
         table.find_str(name).map(|position| table.entries[position].value.clone())
+    }
+
+    /// Has the values die in the order of these keys, for as long as it gains no others.
+    pub(super) fn share_keys(&self, keys: Rc<AttributeOrder>) {
+        self.0.borrow_mut().shared_keys = Some(keys);
     }
 
     pub(super) fn mark_as_class_dict(&self) {
@@ -282,12 +323,17 @@ impl Dict {
         }
     }
 
-    /// Sets the value of a `str` key, unless it has one.
+    /// Adds the names that have a value, and that it lacks.
     #[inline]
-    pub(crate) fn add_str(&self, name: &Rc<Str>, value: &Value) {
+    pub(crate) fn fill<'a>(&self, variables: impl ExactSizeIterator<Item = (&'a Rc<Str>, Option<Value>)>) {
         let mut table = self.0.borrow_mut();
-        if table.find_str(name).is_none() {
-            table.push(Entry { hash: name.hash(), key: name.clone().into(), value: value.clone() });
+        table.entries.reserve_exact(variables.len());
+        for (name, value) in variables {
+            if let Some(value) = value
+                && table.find_str(name).is_none()
+            {
+                table.push(Entry { hash: name.hash(), key: name.clone().into(), value });
+            }
         }
     }
 
@@ -298,6 +344,7 @@ impl Dict {
     }
 
     /// Visits the entries in order. The visitor must not change the dict.
+    #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(&Value, &Value)) {
         for entry in self.0.borrow().entries.iter().filter(|entry| !entry.key.is_null()) {
             visit(&entry.key, &entry.value);
@@ -363,6 +410,7 @@ impl Dict {
         let position = table.entries.iter().rposition(|entry| !entry.key.is_null())?;
         let entry = table.remove(position);
         table.entries.truncate(position);
+        table.shared_keys = None;
         if position <= LONGEST_SCAN {
             table.index.clear();
         }

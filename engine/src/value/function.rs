@@ -125,6 +125,7 @@ impl Function {
     }
 
     /// The function's `__name__`.
+    #[inline]
     pub fn name(&self) -> Rc<Str> {
         self.text(FunctionAttribute::Name)
     }
@@ -134,6 +135,7 @@ impl Function {
         self.text(FunctionAttribute::Qualname)
     }
 
+    #[inline]
     fn text(&self, attribute: FunctionAttribute) -> Rc<Str> {
         self.get(attribute).as_str().cloned().unwrap_or_else(|| Str::new(""))
     }

@@ -22,7 +22,7 @@ pub struct Instance {
     class_number: Cell<u64>,
     /// The builtin value that an instance of a subclass of `int`, `list` and the like extends.
     base: ManuallyDrop<Value>,
-    /// Those that the class counts and, until there is a dict, the attributes that have the class's shared names.
+    /// Those that the class counts and, until there is a dict, the instance's attributes.
     /// Exceptions and tracebacks need no second allocation.
     fields: RefCell<Fields>,
     dict: RefCell<Option<Rc<Dict>>>,
@@ -44,6 +44,7 @@ impl Instance {
 
     #[inline(never)]
     fn blank(class: &Rc<Class>) -> Rc<Self> {
+        class.attributes.note_instance();
         let fields = Fields::from_buf_and_len([const { Value::Null }; _], class.field_count.min(FEW_FIELDS));
         let instance = Rc::new(Self::with(class.clone(), Value::Null, fields));
         if class.field_count > FEW_FIELDS {
@@ -90,12 +91,12 @@ impl Instance {
         &self.base
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn field(&self, index: usize) -> Value {
         self.fields.borrow()[index].clone()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_field(self: &Rc<Self>, index: usize, value: Value) {
         self.tracking.note_store(self, &value);
         let old = replace(&mut self.fields.borrow_mut()[index], value);
@@ -137,17 +138,18 @@ impl Instance {
         self.tracking.note_store(self, value);
         let mut fields = self.fields.try_borrow_mut().ok()?;
         if index == fields.len() && self.lacks_dict() {
-            fields.push(take(value));
-            return Some(());
+            fields.push(Value::Null);
         }
         fields.get_mut(index)?.try_overwrite(value)
     }
 
-    /// Binds a name in the instance's `__dict__`, without making that if the class's shared names will do.
+    /// Binds a name in the instance's `__dict__`, without making that if a field will do.
     pub(crate) fn set_own(self: &Rc<Self>, name: &Rc<Str>, mut value: Value) {
-        if self.dict.borrow().is_none() {
+        if self.dict.borrow().is_none()
+            && let Some(key) = self.class().attributes.add_key(name)
+        {
             let len = self.fields.borrow().len();
-            let index = self.class().shared_field(name).or_else(|| self.class().share_name(name, len));
+            let index = self.class().shared_field(name).or_else(|| self.class().share_field(name, key, len));
             match index {
                 Some(index) if index < len => return self.set_field(index, value),
                 Some(index) if self.try_store(index, &mut value).is_some() => return,
@@ -158,13 +160,15 @@ impl Instance {
     }
 
     /// The instance's `__dict__`, made on first need.
+    #[inline]
     pub(crate) fn dict(&self) -> Rc<Dict> {
         let gather_attributes = || {
             let (dict, class) = (Dict::new(), self.class());
             let mut fields = self.fields.borrow_mut();
-            for (name, value) in class.shared_names.borrow().iter().zip(fields.drain(class.field_count..)) {
+            for (name, value) in class.attributes.fields().iter().zip(fields.drain(class.field_count..)) {
                 dict.set_str(name, value);
             }
+            dict.share_keys(class.attributes.clone());
             dict
         };
         self.dict.borrow_mut().get_or_insert_with(gather_attributes).clone()
@@ -198,8 +202,14 @@ impl Instance {
 #[inline(always)]
 fn release_contents(class: &Class, fields: &mut [Value], dict: Option<Rc<Dict>>) {
     // `__slots__` die before the dict, and the builtin base's own fields after it.
-    let (inherited, own) = fields.split_at_mut(class.builtin_field_count);
-    own.iter_mut().map(take).for_each(heap::release);
+    let (counted, attributes) = fields.split_at_mut(class.field_count);
+    let (inherited, slots) = counted.split_at_mut(class.builtin_field_count);
+    slots.iter_mut().map(take).for_each(heap::release);
+    if !attributes.is_empty() {
+        for position in class.attributes.keys().iter().filter_map(|key| key.field) {
+            heap::release(attributes.get_mut(position).map(take).unwrap_or_default());
+        }
+    }
     if let Some(dict) = dict {
         heap::release(dict.into());
     }

@@ -9,7 +9,7 @@ use super::{Str, Value};
 
 /// The entries for one name lie in a window of this many, so that they can be forgotten together.
 const WINDOW: usize = 16;
-const SIZE: usize = 2048;
+const SIZE: usize = 4096;
 
 /// Where an instance's own attribute of some name is.
 #[derive(Clone, Copy, PartialEq, Eq)]

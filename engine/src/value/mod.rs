@@ -1,5 +1,6 @@
 //! Python values: what they hold, and how they die. What they do is in `data` and `object`.
 
+mod attribute_order;
 mod class;
 mod counting;
 mod dict;
@@ -245,6 +246,7 @@ impl Value {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => a == b,
             (Self::Float(a), Self::Float(b)) => a == b,
+            (Self::Missing(a), Self::Missing(b)) => std::ptr::eq(*a, *b),
             _ => std::mem::discriminant(self) == std::mem::discriminant(other) && self.address() == other.address(),
         }
     }

@@ -47,6 +47,19 @@ impl Str {
     pub fn new(text: impl Into<Box<str>>) -> Rc<Self> {
         let text = text.into();
         let char_count = if text.is_ascii() { text.len() } else { text.chars().count() };
+        Self::counted(text, char_count)
+    }
+
+    /// A new string of both texts.
+    pub(crate) fn followed_by(&self, other: &Self) -> Rc<Self> {
+        let mut text = String::with_capacity(self.len() + other.len());
+        text.push_str(self);
+        text.push_str(other);
+        Self::counted(text.into(), self.char_count + other.char_count)
+    }
+
+    #[inline]
+    fn counted(text: Box<str>, char_count: usize) -> Rc<Self> {
         Rc::new(Self { char_count, text, hash: Cell::new(0), is_interned: Cell::new(false) })
     }
 
@@ -103,6 +116,7 @@ impl PartialEq for Str {
 impl Deref for Str {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         &self.text
     }

@@ -33,24 +33,25 @@ pub(super) fn sorted(vm: &mut Vm, args: Args<'_>) -> PyResult {
 pub(super) fn extreme(vm: &mut Vm, args: Args<'_>, name: &str, beats: CompareOp) -> PyResult {
     vm.check_count(name, Args::new(&args), 1, usize::MAX)?;
     let [key, default] = vm.parse_arguments(name, Args { positional: &[], ..args }, ["*key", "*default"], 0)?;
-    let candidates = match args.positional {
-        [iterable] => for_ranking(iterable, args),
-        _ if default.is_some() => {
-            return raise!(vm, TypeError, "Cannot specify a default for {name}() with multiple positional arguments");
-        }
-        several => Value::tuple_of(several),
-    };
+    if args.len() > 1 && default.is_some() {
+        return raise!(vm, TypeError, "Cannot specify a default for {name}() with multiple positional arguments");
+    }
     let key = key.filter(|key| !key.is_none());
     let mut best: Option<(Value, Value)> = None;
-    vm.for_each(&candidates, |vm, item| {
+    let mut consider = |vm: &mut Vm, item: Value| {
         let rank = key.as_ref().map_or_else(|| Ok(item.clone()), |key| vm.call(key, std::slice::from_ref(&item)))?;
         if best.as_ref().map_or(Ok(true), |(best_rank, _)| vm.holds(beats, &rank, best_rank))? {
             best = Some((rank, item));
         } else {
-            drop((item, rank));
+            heap::discard(item);
+            heap::discard(rank);
         }
         Ok(())
-    })?;
+    };
+    match args.positional {
+        [iterable] => vm.for_each(&for_ranking(iterable, args), consider)?,
+        several => several.iter().try_for_each(|item| consider(vm, item.clone()))?,
+    }
     match best.map(|(_, item)| item).or(default) {
         Some(item) => Ok(item),
         None => raise!(vm, ValueError, "{name}() iterable argument is empty"),

@@ -70,18 +70,25 @@ impl Vm {
 
     /// Whether the value has `__next__`.
     pub fn is_iterator(&self, value: &Value) -> bool {
-        matches!(value, Value::Iterator(_)) || self.has_special(value, name!("__next__"))
+        matches!(value.builtin_type(), Type::Generator)
+            || matches!(value, Value::Iterator(_))
+            || self.has_special(value, name!("__next__"))
     }
 
     /// The next item. A `StopIteration` that Python code raised stays an error, since tracers see it.
+    #[inline]
     pub fn next_raw(&mut self, iterator: &Value) -> PyResult<Option<Value>> {
         match iterator {
-            Value::Iterator(native) => return native.next(self),
+            Value::Iterator(native) => native.next(self),
             Value::Generator(generator) if generator.builtin_type() == Type::Generator => {
-                return self.generator_next(generator);
+                self.generator_next(generator)
             }
-            _ => {}
+            _ => self.next_by_method(iterator),
         }
+    }
+
+    #[inline(never)]
+    fn next_by_method(&mut self, iterator: &Value) -> PyResult<Option<Value>> {
         match (self.lookup_special(iterator, name!("__next__"))?, iterator.base()) {
             (Some(method), Value::Iterator(native)) if native_owner(&method) == Some(native.builtin_type()) => {
                 native.next(self)

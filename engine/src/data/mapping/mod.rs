@@ -17,6 +17,7 @@ pub(super) fn register(builtins: &Builtins) {
 }
 
 /// `owner[key]`, for a dict or an instance of a subclass.
+#[inline(never)]
 pub(super) fn get_item(vm: &mut Vm, owner: &Value, key: &Value) -> PyResult {
     if let Some(value) = vm.dict_get(storage(owner), key)? {
         return Ok(value);
@@ -75,7 +76,7 @@ impl Vm {
     }
 
     /// The position of a key.
-    #[inline]
+    #[inline(always)]
     pub(super) fn dict_find(&mut self, dict: &Dict, hash: i64, key: &Value) -> PyResult<Option<usize>> {
         dict.find_simple(hash, key).map_or_else(|| self.dict_search(dict, hash, key), Ok)
     }
@@ -108,6 +109,7 @@ impl Vm {
     }
 
     /// The value of a key.
+    #[inline]
     pub fn dict_get(&mut self, dict: &Dict, key: &Value) -> PyResult<Option<Value>> {
         let hash = self.hash_key(key)?;
         Ok(self.dict_find(dict, hash, key)?.map(|position| dict.value_at(position)))

@@ -106,8 +106,18 @@ fn invert_bool(vm: &mut Vm, args: Args<'_>) -> PyResult {
 pub(in crate::data) fn unary(vm: &mut Vm, op: UnaryOp, operand: &Value) -> PyResult {
     let zero = Value::Int(0);
     match op {
-        UnaryOp::Absolute if let Value::Int(number @ 0..) = *operand => Ok(number.into()),
-        UnaryOp::Absolute if let Value::Int(_) = operand => binary(vm, BinaryOp::Subtract, &zero, operand),
+        UnaryOp::Absolute
+            if let Value::Int(number) = *operand
+                && let Some(it) = number.checked_abs() =>
+        {
+            Ok(it.into())
+        }
+        UnaryOp::Negative
+            if let Value::Int(number) = *operand
+                && let Some(it) = number.checked_neg() =>
+        {
+            Ok(it.into())
+        }
         UnaryOp::Invert => binary(vm, BinaryOp::Subtract, &Value::Int(-1), operand),
         UnaryOp::Negative => binary(vm, BinaryOp::Subtract, &zero, operand),
         UnaryOp::Absolute if widen(operand).is_negative() => binary(vm, BinaryOp::Subtract, &zero, operand),

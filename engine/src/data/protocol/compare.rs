@@ -126,7 +126,11 @@ impl Vm {
     }
 
     /// The truth of a comparison.
+    #[inline]
     pub(in crate::data) fn holds(&mut self, op: CompareOp, left: &Value, right: &Value) -> PyResult<bool> {
+        if let Some(holds) = scalar_compare(op, left, right) {
+            return Ok(holds);
+        }
         let result = self.compare(op, left, right)?;
         self.truth(&result)
     }

@@ -49,8 +49,9 @@ impl Value {
 
 impl Vm {
     /// `len(value)`.
+    #[inline]
     pub fn len(&mut self, value: &Value) -> PyResult<usize> {
-        match self.optional_len(value)? {
+        match value.builtin_len().map_or_else(|| self.optional_len(value), |len| Ok(Some(len)))? {
             Some(len) => Ok(len),
             None => raise!(self, TypeError, "object of type '{}' has no len()", self.type_name(value)),
         }
@@ -104,14 +105,19 @@ impl Vm {
     }
 
     /// `container[key]`.
+    #[inline]
     pub fn get_item(&mut self, container: &Value, key: &Value) -> PyResult {
         match container {
-            Value::Dict(_) => return mapping::get_item(self, container, key),
+            Value::Dict(_) => mapping::get_item(self, container, key),
             Value::Str(_) | Value::Bytes(_) | Value::Tuple(_) | Value::List(_) | Value::Range(_) => {
-                return sequence::get_item(self, container, key);
+                sequence::get_item(self, container, key)
             }
-            _ => {}
+            _ => self.get_item_by_method(container, key),
         }
+    }
+
+    #[inline(never)]
+    fn get_item_by_method(&mut self, container: &Value, key: &Value) -> PyResult {
         match (self.call_special(container, name!("__getitem__"), from_ref(key))?, container) {
             (Some(item), _) => Ok(item),
             (None, Value::Class(class)) => self.subscript_class(class, key),

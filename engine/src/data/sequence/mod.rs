@@ -107,6 +107,7 @@ fn position(index: i64, len: usize) -> Option<usize> {
     usize::try_from(if index < 0 { index + len as i64 } else { index }).ok().filter(|&position| position < len)
 }
 
+#[inline(never)]
 fn bad_index<T>(vm: &mut Vm, sequence: Type, key: &Value) -> PyResult<T> {
     let kind = vm.type_name(key);
     match sequence {
@@ -116,6 +117,7 @@ fn bad_index<T>(vm: &mut Vm, sequence: Type, key: &Value) -> PyResult<T> {
     }
 }
 
+#[inline(never)]
 pub(super) fn get_item(vm: &mut Vm, sequence: &Value, key: &Value) -> PyResult {
     if matches!(sequence, Value::Str(text) if !text.is_ascii()) {
         vm.spend_on_scan(sequence)?;
@@ -141,6 +143,7 @@ pub(super) fn get_item(vm: &mut Vm, sequence: &Value, key: &Value) -> PyResult {
     }
 }
 
+#[inline(never)]
 fn select(vm: &mut Vm, sequence: &Value, selection: Selection) -> PyResult {
     if let Value::Range(range) = sequence {
         return range.select(vm, selection);
@@ -184,7 +187,7 @@ pub(super) fn concatenate(vm: &mut Vm, left: &Value, right: &Value) -> PyResult 
     }
     vm.reserve(size(left) + size(right))?;
     Ok(match (left, right) {
-        (Value::Str(left), Value::Str(right)) => Value::str([&***left, &***right].concat()),
+        (Value::Str(left), Value::Str(right)) => left.followed_by(right).into(),
         (Value::Bytes(left), Value::Bytes(right)) => Value::bytes([&left[..], &right[..]].concat()),
         _ => alike(left, with_items(left, |left| with_items(right, |right| [left, right].concat()))),
     })

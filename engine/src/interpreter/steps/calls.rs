@@ -26,8 +26,16 @@ fn call<const N: usize>(vm: &mut Vm, step: &Step) -> Next {
         Some([Value::Function(_), Value::Null, ..]) => call_function::<N, 2>(vm, step),
         Some([Value::Function(_), ..]) => call_function::<N, 1>(vm, step),
         Some([Value::Native(_), ..]) => call_native::<N>(vm, step),
+        Some([Value::Class(_), Value::Null, ..]) => call_class::<N>(vm, step),
         _ => call_anything(vm, step),
     }
+}
+
+#[inline(never)]
+fn call_class<const N: usize>(vm: &mut Vm, step: &Step) -> Next {
+    vm.enter(step);
+    let outcome = vm.start_initializer(N).unwrap_or_else(|| vm.call_popped::<N>());
+    vm.conclude(outcome, Next::SWITCH)
 }
 
 #[inline(never)]
@@ -46,9 +54,9 @@ fn start_function<const N: usize, const FIRST: usize>(vm: &mut Vm, step: &Step) 
     let code = function.code.try_borrow_mut().ok().filter(|code| code.plain_arity == N - FIRST)?;
     let mut callee = ManuallyDrop::new(Frame::start(&mut vm.spare_frames, &code, Exit::Call));
     drop(code);
-    if let Value::Function(function) = take(callable) {
-        forget(callee.function.replace(function));
-    }
+    forget(callee.function.replace(function.clone()));
+    // That was not the last reference.
+    forget(take(callable).into_last());
     callee.values[..N - FIRST]
         .iter_mut()
         .zip(&mut operands[FIRST - 1..])

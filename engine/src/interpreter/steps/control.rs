@@ -13,10 +13,10 @@ pub(super) fn nothing(vm: &mut Vm, step: &Step) -> Option<Next> {
     Some(step.next.follow(vm))
 }
 
-/// A `JUMP_BACKWARD` that nothing traces.
+/// A backward jump that fires no event. It declines when the fuel is out.
 pub(super) fn jump_back(vm: &mut Vm, step: &Step) -> Next {
     vm.fuel -= i64::from(step.at + 1 - step.arg);
-    if vm.fuel < 0 { super::take_unfused(vm, step) } else { Next(step.arg as usize) }
+    if vm.fuel < 0 { step.fall_back(vm) } else { Next(step.arg as usize) }
 }
 
 #[inline(always)]

@@ -7,7 +7,7 @@
 use std::rc::Rc;
 
 use super::operators::{self, SlotAndConstant, Slots, Sources, Stack, StackAndConstant, StackAndSlot};
-use super::{Link, Run, Step, calls, control, objects};
+use super::{Link, Run, Step, calls, control, objects, take_unfused};
 use crate::code::Opcode::*;
 use crate::interpreter::Code;
 use crate::interpreter::calls::are_keyword_names;
@@ -39,7 +39,7 @@ pub(in crate::interpreter) fn fuse(code: &Code) -> Box<[Rc<Step>]> {
 impl Step {
     /// A step for this instruction and the `count` before it.
     fn fused(&self, count: usize, run: Run) -> Self {
-        Self { run, fused_count: count as u8, ..self.clone() }
+        Self { run, fallback: take_unfused, fused_count: count as u8, ..self.clone() }
     }
 
     fn loads_number(&self) -> bool {

@@ -39,6 +39,8 @@ type Run = fn(&mut Vm, &Step) -> Next;
 #[derive(Clone)]
 pub(super) struct Step {
     run: Run,
+    /// What runs if that declines.
+    fallback: Run,
     /// Where it goes on; for a branch, if the condition does not hold.
     next: Link,
     /// Where a branch leads if the condition holds.
@@ -116,6 +118,7 @@ impl Step {
         };
         Self {
             run: Self::function_for(op, operator),
+            fallback: Self::general_form(op.opcode),
             next: Link::to(next),
             if_true: Link::to(if_true),
             operand,
@@ -137,18 +140,29 @@ impl Step {
         (self.run)(vm, self)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn fall_back(&self, vm: &mut Vm) -> Next {
-        if self.fused_count > 0 { take_unfused(vm, self) } else { run_in_full(vm, self) }
+        (self.fallback)(vm, self)
+    }
+
+    /// The instructions that most often need `dispatch` have a copy of just their part of it.
+    fn general_form(opcode: Opcode) -> Run {
+        macro_rules! with_copies_for {
+            ($($common:ident)*) => {
+                match opcode {
+                    $(Opcode::$common => |vm, step| run_in_full(vm, step, Opcode::$common),)*
+                    _ => |vm, step| run_in_full(vm, step, step.opcode),
+                }
+            };
+        }
+        with_copies_for!(BinaryOp ContainsOp GetIter LoadAttr StoreSubscr MakeFunction SetFunctionAttribute PushExcInfo
+            CheckExcMatch PopExcept)
     }
 
     fn function_for(op: Op, operator: Option<BinaryOp>) -> Run {
         match op.opcode {
-            Opcode::Nop
-            | Opcode::NotTaken
-            | Opcode::ExtendedArg
-            | Opcode::JumpForward
-            | Opcode::JumpBackwardNoInterrupt => or_in_full!(control::nothing),
+            Opcode::Nop | Opcode::NotTaken | Opcode::ExtendedArg | Opcode::JumpForward => or_in_full!(control::nothing),
+            Opcode::JumpBackwardNoInterrupt => control::jump_back,
             Opcode::LoadConst | Opcode::LoadSmallInt => or_in_full!(variables::constant),
             Opcode::PushNull => or_in_full!(variables::null),
             Opcode::PopTop | Opcode::PopIter | Opcode::EndFor => or_in_full!(variables::pop),
@@ -206,15 +220,15 @@ impl Step {
             | Opcode::Reraise
             | Opcode::CleanupThrow
             | Opcode::EndAsyncFor => or_in_full!(control::divert),
-            _ => run_in_full,
+            opcode => Self::general_form(opcode),
         }
     }
 }
 
-#[inline(never)]
-fn run_in_full(vm: &mut Vm, step: &Step) -> Next {
+#[inline(always)]
+fn run_in_full(vm: &mut Vm, step: &Step, opcode: Opcode) -> Next {
     vm.enter(step);
-    let outcome = vm.dispatch(step.opcode, step.arg);
+    let outcome = vm.dispatch(opcode, step.arg);
     vm.conclude(outcome, Next(step.at as usize + 1))
 }
 
@@ -239,15 +253,20 @@ impl Vm {
         match outcome {
             Ok(()) if heap::has_pending() || self.tracing.is_active() => Next::PAUSE,
             Ok(()) => next,
-            Err(error) => self.follow(Err(error)),
+            Err(error) => self.fail(error),
         }
     }
 
-    /// Ends an instruction as a hook, or the instruction itself, has decided.
     #[inline(never)]
+    fn fail(&mut self, error: Error) -> Next {
+        self.follow(Err(error))
+    }
+
+    /// Ends an instruction as a hook, or the instruction itself, has decided.
+    #[inline(always)]
     pub(super) fn follow(&mut self, flow: PyResult<Flow>) -> Next {
         self.thrown = match flow {
-            Ok(Flow::Continue) => None,
+            Ok(Flow::Continue) => return Next::PAUSE,
             Ok(Flow::Unwind(exception, origin)) => Some((Error::Raised(exception), origin)),
             Err(error) => Some((error, Origin::at(self.frame().at))),
         };

@@ -1,19 +1,26 @@
 //! Steps on attributes, items and tuples.
 
 use std::mem::{ManuallyDrop, forget, replace, take};
+use std::rc::Rc;
 
 use super::stack::{known, operands, room, set};
 use super::{Next, Step};
 use crate::Vm;
 use crate::types::Builtins;
-use crate::value::{Own, Value};
+use crate::value::{Instance, Own, Value};
 
-/// An attribute that an instance has in a field.
+/// An instance, and the field in which its class keeps the attribute that the step names.
 #[inline(always)]
-fn field(builtins: &Builtins, owner: &Value, step: &Step) -> Option<Value> {
+fn locate<'a>(builtins: &Builtins, owner: &'a Value, step: &Step) -> Option<(&'a Rc<Instance>, usize)> {
     let (Value::Instance(instance), Value::Str(name)) = (owner, &step.operand) else { return None };
     let Own::Field(index) = instance.recall(builtins.lookups, name, |meaning| Some(meaning.own))? else { return None };
-    instance.read_field(index as usize, |value| known(value).cloned())
+    Some((instance, index as usize))
+}
+
+#[inline(always)]
+fn field(builtins: &Builtins, owner: &Value, step: &Step) -> Option<Value> {
+    let (instance, index) = locate(builtins, owner, step)?;
+    instance.read_field(index, |value| known(value).cloned())
 }
 
 #[inline(always)]
@@ -38,9 +45,18 @@ pub(super) fn attribute_of_slot(vm: &mut Vm, step: &Step) -> Option<Next> {
 fn find_method(builtins: &Builtins, owner: &Value, step: &Step) -> Option<Value> {
     let Value::Str(name) = &step.operand else { return None };
     match owner {
-        Value::Instance(instance) if instance.lacks_dict() => instance
-            .recall(builtins.lookups, name, |meaning| if meaning.own == Own::InDict { meaning.method() } else { None }),
-        _ => builtins.try_class(owner.container_type()?)?.recall(builtins.lookups, name, |meaning| meaning.method()),
+        Value::Instance(instance) if instance.lacks_dict() => instance.recall(
+            builtins.lookups,
+            name,
+            #[inline(always)]
+            |meaning| if meaning.own == Own::InDict { meaning.method() } else { None },
+        ),
+        _ => builtins.try_class(owner.container_type()?)?.recall(
+            builtins.lookups,
+            name,
+            #[inline(always)]
+            |meaning| meaning.method(),
+        ),
     }
 }
 
@@ -66,9 +82,8 @@ pub(super) fn method_of_slot(vm: &mut Vm, step: &Step) -> Option<Next> {
 /// Moves a value to a field of an instance.
 #[inline(always)]
 fn store_field(builtins: &Builtins, owner: &Value, step: &Step, value: &mut Value) -> Option<()> {
-    let (Value::Instance(instance), Value::Str(name)) = (owner, &step.operand) else { return None };
-    let Own::Field(index) = instance.recall(builtins.lookups, name, |meaning| Some(meaning.own))? else { return None };
-    instance.try_store(index as usize, value)
+    let (instance, index) = locate(builtins, owner, step)?;
+    instance.try_store(index, value)
 }
 
 #[inline(always)]

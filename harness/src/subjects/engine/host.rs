@@ -80,31 +80,38 @@ impl Host for EngineHost<'_> {
     type Frame = Rc<FrameObject>;
     type Value = Value;
 
-    #[inline]
+    #[inline(always)]
     fn write_value(&self, value: &Value, writer: ValueWriter<'_, Self>) {
         self.recording.write_value(value, writer);
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_names<R>(&self, frame: &Self::Frame, read: impl FnOnce(&str, &str) -> R) -> R {
-        let code = self.vm.frame_code(frame);
-        read(&code.object().filename, &code.object().name)
+        self.vm.read_frame_code(
+            frame,
+            #[inline(always)]
+            |code| read(&code.object().filename, &code.object().name),
+        )
     }
 
+    #[inline(always)]
     fn position(&self, frame: &Self::Frame) -> Position {
-        Position { line: self.vm.frame_line(frame), lasti: self.vm.frame_offset(frame).cast_signed() }
+        let (line, offset) = self.vm.frame_position(frame);
+        Position { line, lasti: offset.cast_signed() }
     }
 
+    #[inline(always)]
     fn caller(&self, frame: &Self::Frame) -> Option<Self::Frame> {
         self.vm.frame_caller(frame)
     }
 
+    #[inline(always)]
     fn visit_locals(&self, frame: &Self::Frame, visit: impl FnMut(&Value, &Value)) {
-        let Some(namespace) = self.vm.frame_namespace(frame) else { return self.vm.for_each_variable(frame, visit) };
-        match (namespace.as_dict(), namespace.proxied_frame()) {
-            (Some(dict), _) => dict.for_each(visit),
-            (_, Some(shown)) => self.vm.for_each_variable(&shown, visit),
-            _ => {}
+        match &self.vm.frame_namespace(frame) {
+            None => self.vm.for_each_variable(frame, visit),
+            Some(namespace) if let Some(dict) = namespace.as_dict() => dict.for_each(visit),
+            Some(namespace) if let Some(shown) = namespace.proxied_frame() => self.vm.for_each_variable(&shown, visit),
+            Some(_) => {}
         }
     }
 

@@ -7,10 +7,19 @@ use framediff_protocol::{Collection, Host, Named, ValueWriter};
 use super::Recording;
 
 impl Recording {
+    /// The commonest values are written without a call.
+    #[inline(always)]
     pub(super) fn write_value<H: Host<Value = Value>>(&self, value: &Value, writer: ValueWriter<'_, H>) {
         match value {
             Value::Str(text) => writer.str(text),
             Value::Int(number) => writer.int(*number),
+            _ => self.write_other(value, writer),
+        }
+    }
+
+    #[inline(never)]
+    fn write_other<H: Host<Value = Value>>(&self, value: &Value, writer: ValueWriter<'_, H>) {
+        match value {
             Value::None => writer.none(),
             Value::False => writer.bool(false),
             Value::True => writer.bool(true),
