@@ -140,6 +140,7 @@ impl Vm {
     }
 
     /// Raises an exception: the one being handled becomes its `__context__`.
+    #[inline]
     pub fn raise(&mut self, exception: Rc<Instance>) -> Error {
         self.chain_to_handled(&exception);
         Error::Raised(exception)
@@ -175,6 +176,7 @@ impl Vm {
     }
 
     /// What `raise` makes of its operand.
+    #[inline]
     pub(crate) fn instantiate_exception(&mut self, raised: &Value, complaint: &str) -> PyResult<Rc<Instance>> {
         match raised {
             Value::Instance(exception) if raised.builtin_type().is_exception() => Ok(exception.clone()),

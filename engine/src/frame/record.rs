@@ -97,6 +97,7 @@ impl Frame {
     }
 
     /// Keeps a frame that holds nothing for later use.
+    #[inline]
     pub(crate) fn set_aside(self: Box<Self>) {
         _ = IDLE_FRAMES.try_with(|idle| {
             if idle.borrow().len() < MOST_IDLE_FRAMES && self.values.len() <= LARGEST_IDLE_FRAME {
@@ -204,6 +205,7 @@ impl Frame {
     }
 
     /// Ends the frame. A frame object that is still referred to takes it over, with `caller` as its `f_back`.
+    #[inline]
     pub fn retire(mut self: Box<Self>, caller: Option<Rc<FrameObject>>) {
         match self.object.take() {
             Some(object) if Rc::strong_count(&object) > 1 => object.take_over(self, caller),

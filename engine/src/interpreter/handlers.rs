@@ -6,7 +6,7 @@ use super::{Flow, Origin};
 use crate::code::CODE_UNIT;
 use crate::error::raise;
 use crate::types::Type;
-use crate::value::{Instance, Value, heap};
+use crate::value::{Args, Instance, Value, heap};
 use crate::{Error, PyResult, Vm};
 
 impl Vm {
@@ -114,8 +114,10 @@ impl Vm {
     /// The stack holds `__exit__`, its receiver or NULL, a position, the previous exception and the exception.
     pub(super) fn with_except_start(&mut self) -> PyResult {
         let details = self.exception_operand(0)?.triple();
-        let args: Vec<Value> = self.peek(3).present().into_iter().chain(details).collect();
-        self.call(&self.peek(4), &args)
+        match self.peek(3).present() {
+            Some(receiver) => self.call_on(&self.peek(4), &receiver, Args::new(&details)),
+            None => self.call(&self.peek(4), &details),
+        }
     }
 
     /// Turns a `StopIteration` that would escape a generator's body into a `RuntimeError`.

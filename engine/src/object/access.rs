@@ -23,6 +23,7 @@ impl Value {
     fn is_data_descriptor(&self) -> bool {
         match self {
             Self::Accessor(_) => true,
+            Self::Instance(instance) if instance.class().is(Type::Property) => true,
             Self::Instance(instance) => {
                 let class = instance.class();
                 class.defines(name!("__set__")) || class.defines(name!("__delete__"))
@@ -31,6 +32,7 @@ impl Value {
         }
     }
 
+    #[inline]
     fn has_getter(&self) -> bool {
         self.as_instance().is_none_or(|instance| instance.class().defines(name!("__get__")))
     }
@@ -87,11 +89,16 @@ impl Vm {
     }
 
     /// The class's own `__getattribute__`, `__getattr__`, `__setattr__` or `__delattr__`.
-    #[inline]
+    #[inline(always)]
     fn access_hook(&self, value: &Value, name: &Str) -> Option<Value> {
         if !self.has_access_hooks {
             return None;
         }
+        self.find_access_hook(value, name)
+    }
+
+    #[inline(never)]
+    fn find_access_hook(&self, value: &Value, name: &Str) -> Option<Value> {
         self.class_of(value).lookup(name).filter(|hook| match hook {
             Value::Native(native) => native.name != &**name,
             _ => !matches!(hook, Value::Missing(_)),

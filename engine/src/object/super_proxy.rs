@@ -44,6 +44,7 @@ fn init(vm: &mut Vm, args: Args<'_>) -> PyResult {
 }
 
 /// The running function's `__class__` cell and first argument.
+#[inline(always)]
 fn implicit_arguments(vm: &mut Vm) -> PyResult<(Rc<Class>, Value)> {
     let Some(frame) = vm.frames.last() else { return raise!(vm, RuntimeError, "super(): no current frame") };
     let code = frame.code.object();

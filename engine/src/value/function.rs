@@ -5,7 +5,7 @@ use std::mem::{ManuallyDrop, take};
 use std::rc::Rc;
 
 use super::heap::{self, Container, Tracking};
-use super::{Dict, Str, Tuple, Value, put};
+use super::{Dict, Str, Tuple, Value, allocate, put};
 use crate::interpreter::Code;
 
 /// A closure cell.
@@ -90,13 +90,15 @@ pub struct Function {
 impl Function {
     #[inline]
     pub(crate) fn new(code: Rc<Code>, globals: Rc<Dict>, builtins: Rc<Dict>, module: Value) -> Rc<Self> {
-        let mut attributes = ManuallyDrop::new(RefCell::new([const { Value::Null }; ATTRIBUTE_COUNT]));
-        let mut set = |attribute: FunctionAttribute, value| put(attributes.get_mut(), attribute as usize, value);
-        set(FunctionAttribute::Module, module);
-        set(FunctionAttribute::Name, code.name.clone().into());
-        set(FunctionAttribute::Qualname, code.qualname.clone().into());
-        set(FunctionAttribute::Doc, code.docstring());
-        Rc::new(Self { code: RefCell::new(code), globals, builtins, attributes, tracking: Tracking::default() })
+        allocate(|| {
+            let mut attributes = ManuallyDrop::new(RefCell::new([const { Value::Null }; ATTRIBUTE_COUNT]));
+            let mut set = |attribute: FunctionAttribute, value| put(attributes.get_mut(), attribute as usize, value);
+            set(FunctionAttribute::Module, module);
+            set(FunctionAttribute::Name, code.name.clone().into());
+            set(FunctionAttribute::Qualname, code.qualname.clone().into());
+            set(FunctionAttribute::Doc, code.docstring());
+            Self { code: RefCell::new(code), globals, builtins, attributes, tracking: Tracking::default() }
+        })
     }
 
     /// The cells, if they are in an exact tuple.
@@ -143,7 +145,7 @@ impl Function {
 
 impl Container for Function {
     fn empty(&self) {
-        self.attributes.borrow_mut().iter_mut().map(take).for_each(heap::release);
+        self.attributes.borrow_mut().iter_mut().filter(|it| !it.is_inline()).map(take).for_each(heap::release);
     }
 }
 

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::heap::{self, Container, Pending, Tracking};
 use super::lookup_cache::{LookupCache, Meaning};
-use super::{Class, Dict, Str, Value, forget_all, gather, name, put};
+use super::{Class, Dict, Str, Value, allocate, forget_all, gather, name, put};
 use crate::types::Type;
 
 const FEW_FIELDS: usize = Type::BaseException.field_count();
@@ -36,7 +36,7 @@ impl Instance {
     pub(crate) fn new(class: &Rc<Class>, fields: impl IntoIterator<Item = Value>) -> Rc<Self> {
         let mut instance = Self::blank(class);
         if let Some(instance) = Rc::get_mut(&mut instance) {
-            let places = instance.fields.get_mut();
+            let places = &mut instance.fields.get_mut()[..];
             fields.into_iter().enumerate().for_each(|(index, field)| put(places, index, field));
         }
         instance
@@ -45,8 +45,8 @@ impl Instance {
     #[inline(never)]
     fn blank(class: &Rc<Class>) -> Rc<Self> {
         class.attributes.note_instance();
-        let fields = Fields::from_buf_and_len([const { Value::Null }; _], class.field_count.min(FEW_FIELDS));
-        let instance = Rc::new(Self::with(class.clone(), Value::Null, fields));
+        let fields = || Fields::from_buf_and_len([const { Value::Null }; _], class.field_count.min(FEW_FIELDS));
+        let instance = allocate(|| Self::with(class.clone(), Value::Null, fields()));
         if class.field_count > FEW_FIELDS {
             instance.fields.borrow_mut().resize(class.field_count, Value::Null);
         }

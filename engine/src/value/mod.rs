@@ -136,9 +136,9 @@ impl Value {
     }
 
     /// The value, with Python's `None` in place of [`Value::Null`].
-    #[inline]
+    #[inline(always)]
     pub fn or_none(self) -> Self {
-        if self.is_null() { Self::None } else { self }
+        self.present().into()
     }
 
     /// The builtin value inside an instance of a subclass of `int`, `list` and the like; else the value itself.
@@ -252,6 +252,15 @@ impl Value {
     }
 }
 
+/// `Rc::new`, but the object is built where it will stay, and not copied there.
+#[inline(always)]
+fn allocate<T>(build: impl FnOnce() -> T) -> Rc<T> {
+    Rc::new_cyclic(
+        #[inline(always)]
+        |_| build(),
+    )
+}
+
 /// Takes `len` values, with no allocation if they are few. `Null` makes up for those that `values` lacks.
 #[inline(always)]
 fn gather<const FEW: usize>(mut values: impl Iterator<Item = Value>, len: usize) -> SmallVec<[Value; FEW]> {
@@ -314,8 +323,9 @@ impl From<BigInt> for Value {
 }
 
 impl<T: Into<Value>> From<Option<T>> for Value {
+    #[inline(always)]
     fn from(option: Option<T>) -> Self {
-        option.map_or(Self::None, Into::into)
+        option.map_or_else(|| Self::None, Into::into)
     }
 }
 

@@ -141,6 +141,9 @@ pub(super) fn binary(vm: &mut Vm, op: BinaryOp, left: &Value, right: &Value) -> 
     if let Some(result) = scalar_operation(op, &left, &right) {
         return Ok(result);
     }
+    if matches!(op, FloorDivide | Remainder | DivMod | TrueDivide) && matches!(right, Value::Int(0)) {
+        return division_by_zero(vm);
+    }
     let (a, b) = (&*widen(&left), &*widen(&right));
     vm.reserve(words(a) + words(b))?;
     if matches!(op, Multiply | FloorDivide | Remainder | DivMod | TrueDivide) {
@@ -148,7 +151,6 @@ pub(super) fn binary(vm: &mut Vm, op: BinaryOp, left: &Value, right: &Value) -> 
     }
     let count = b.to_usize().unwrap_or(usize::MAX);
     Ok(Value::from(match op {
-        FloorDivide | Remainder | DivMod | TrueDivide if b.is_zero() => return division_by_zero(vm),
         LeftShift | RightShift if b.is_negative() => return raise!(vm, ValueError, "negative shift count"),
         Power if b.is_negative() => return float::binary(vm, op, &left, &right),
         Add => a + b,
