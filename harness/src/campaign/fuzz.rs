@@ -182,7 +182,7 @@ impl Campaign {
             self.seed,
             self.shard,
             &(&self.setup.rules, self.setup.provoke_hazards, self.guided),
-            self.tally.cases,
+            self.programs,
         )];
         summary.extra.insert("seed".into(), self.seed.into());
         summary.remarks.push(format!("seed        {:>10}", self.seed));

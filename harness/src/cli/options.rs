@@ -170,6 +170,12 @@ impl Ended {
     /// Shows and saves the summary, and gives the exit code.
     pub fn conclude(&self, mut summary: Summary, console: &Console) -> Result<u8> {
         summary.interrupted = self.interrupted;
+        // There is no telling which files an interrupted run got to.
+        summary
+            .parts
+            .iter_mut()
+            .filter(|part| self.interrupted && part.campaign.is_none())
+            .for_each(|part| part.length = 0);
         summary.aspects.retain(|aspect| self.aspects.contains(aspect));
         self.baseline.excuse(&mut summary);
         summary.errors.iter().for_each(|error| console.error(&error.to_string()));

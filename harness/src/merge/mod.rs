@@ -59,7 +59,7 @@ pub fn merge(runs: Vec<Run>, warn: impl Fn(&str)) -> Vec<Run> {
     let merged = by_subject.into_values().filter_map(|mut runs| {
         // Of two runs of the same cases, the longer one is counted, or else the later.
         runs.reverse();
-        runs.sort_by_key(|run| std::cmp::Reverse(run.summary.tally.cases));
+        runs.sort_by_key(|run| std::cmp::Reverse(run.summary.parts.iter().map(|part| part.length).sum::<u64>()));
         runs.into_iter().reduce(|sum, run| sum.add(run, &warn))
     });
     merged.inspect(|run| run.missing_shards().iter().for_each(|message| warn(message))).collect()

@@ -9,15 +9,15 @@ use super::Summary;
 use crate::campaign::fuzz::Shard;
 use crate::corpus;
 
-/// The first cases of some series.
+/// The start of some series of programs. How many cases a program makes depends on the subject.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Part {
     /// A hash of the options and files that decide the series.
     series: String,
     /// The seed and shard of a campaign.
     pub campaign: Option<(u64, Shard)>,
-    /// How many were compared.
-    cases: u64,
+    /// How many programs or files were compared.
+    pub length: u64,
 }
 
 fn digest(value: &impl Serialize) -> String {
@@ -26,8 +26,8 @@ fn digest(value: &impl Serialize) -> String {
 
 impl Part {
     /// A shard of a campaign with these `options`.
-    pub fn of_campaign(seed: u64, shard: Shard, options: &impl Serialize, cases: u64) -> Part {
-        Part { series: digest(options), campaign: Some((seed, shard)), cases }
+    pub fn of_campaign(seed: u64, shard: Shard, options: &impl Serialize, programs: u64) -> Part {
+        Part { series: digest(options), campaign: Some((seed, shard)), length: programs }
     }
 
     /// The `files` that `summary` is about. Those of the built-in corpus are known by their names alone.
@@ -40,12 +40,13 @@ impl Part {
             |path: &PathBuf| path.is_file().then(|| corpus::read(path).ok()).flatten().map(|it| xxh3_64(&it));
         let describe = |path: &'a PathBuf| (path.to_string_lossy(), contents(path));
         let files: Vec<_> = files.into_iter().map(describe).collect();
-        Part { series: digest(&(&summary.command, files, options)), campaign: None, cases: summary.tally.cases }
+        let length = files.len() as u64;
+        Part { series: digest(&(&summary.command, files, options)), campaign: None, length }
     }
 
     /// Whether this has every case of `other`.
     pub fn covers(&self, other: &Part) -> bool {
-        self.series == other.series && self.campaign == other.campaign && self.cases >= other.cases
+        self.series == other.series && self.campaign == other.campaign && self.length >= other.length
     }
 
     /// Whether the two are shards of one campaign.

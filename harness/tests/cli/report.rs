@@ -120,3 +120,20 @@ fn every_command_has_examples_and_completions() {
         assert!(completions.contains(&format!("framediff,{command})")), "{command}");
     }
 }
+
+#[test]
+fn the_same_programs_count_as_the_same_cases_though_a_subject_gets_fewer_scripts() {
+    // A program that goes wrong at once is given no scripts.
+    let bent = "import builtins, runpy, sys\nreal = compile\n\
+        builtins.compile = lambda text, *rest, **more: real(b'1/0' if type(text) is bytes else text, *rest, **more)\n\
+        runpy.run_path(sys.argv[1])\n";
+    let place = Place::new().with("bent.py", bent).with("case.py", "pass\n");
+    let check = |subject: &str, out| {
+        place.run(&format!("check case.py --programs 2 --subject \"{subject}\" --out {out} --json")).json()
+    };
+    let more = check(&format!("'{EXECUTABLE}'"), "before");
+    let fewer = check(&format!("'{EXECUTABLE}' bent.py"), "after");
+    assert!(fewer["cases"].as_u64() < more["cases"].as_u64());
+    let report = place.run("report before after --json").exits(1).json();
+    assert_eq!((&report["changes"]["same_cases"], &report["diverged"]), (&json!(true), &fewer["diverged"]));
+}
