@@ -100,6 +100,7 @@ impl Vm {
         let mut operands = ManuallyDrop::new(self.pop_array::<N>());
         let first = 1 + usize::from(operands[1].is_null());
         let result = self.call_borrowing(&operands[0], Args::new(&operands[first..]));
+        let result = result.map_err(|error| self.failed_call(error, &mut *operands));
         heap::release_backwards(&mut *operands);
         self.push(result?);
         Ok(())

@@ -7,7 +7,7 @@ use crate::code::{Hazard, Opcode};
 use crate::data::Set;
 use crate::error::raise;
 use crate::types::Type;
-use crate::value::{Dict, Tuple, Value, name};
+use crate::value::{Dict, Tuple, Value, heap, name};
 use crate::{Error, Halt, PyResult, Vm};
 
 impl Vm {
@@ -19,7 +19,12 @@ impl Vm {
 
     pub(super) fn store_subscript(&mut self) -> PyResult<()> {
         let [value, container, key] = self.pop_array();
-        self.set_item(&container, &key, value.clone())?;
+        if let Err(error) = self.set_item(&container, &key, value.clone()) {
+            let mut operands = [value, container, key];
+            let error = self.failed_item_store(error, &mut operands);
+            heap::release_backwards(&mut operands);
+            return Err(error);
+        }
         self.settle()?;
         // The old value's finaliser has removed the new one. Only an unspecialised store holds on to that until now.
         if matches!(container, Value::Dict(_) | Value::List(_)) && key.is_leaf() && value.is_last_owner() {

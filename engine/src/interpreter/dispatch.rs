@@ -46,10 +46,10 @@ impl Vm {
         let arg = op.arg as usize;
         Ok(Some(match op.opcode {
             Opcode::BinaryOp => {
-                let operands = self.pop_array();
+                let mut operands = self.pop_array();
                 let [left, right] = &operands;
                 let result = if op.arg == SUBSCRIPT {
-                    self.get_item(left, right)
+                    self.get_item(left, right).map_err(|error| self.failed_subscript(error, &mut operands))
                 } else {
                     let (operator, in_place) = BinaryOp::from_arg(op.arg);
                     self.binary(operator, in_place, left, right)

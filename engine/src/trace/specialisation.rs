@@ -1,14 +1,17 @@
-//! The one event that depends on what CPython has specialised.
+//! Events that depend on what CPython has specialised.
 //!
 //! A `FOR_ITER` that is a line point is never specialised while traced. Any other is, from its second execution
 //! on, and then reports the end of a generator as a `StopIteration` at `END_FOR`. The engine always behaves as
 //! cold code does.
+//!
+//! A few instructions that fail let go of their operands on the other side of the exception event once specialised.
 
+use std::mem::replace;
 use std::rc::Rc;
 
-use crate::code::Opcode;
-use crate::value::Value;
-use crate::{Code, Vm};
+use crate::code::{Hazard, Opcode};
+use crate::value::{Value, heap};
+use crate::{Code, Error, Halt, Vm};
 
 impl Code {
     /// Whether the instruction at a byte offset is a `FOR_ITER` that has no line or that no backward jump lands on.
@@ -22,6 +25,57 @@ impl Code {
 }
 
 impl Vm {
+    /// The error of a `CALL`. Only a specialised `len` or `isinstance` holds its arguments through the exception event.
+    #[cold]
+    pub(crate) fn failed_call(&mut self, error: Error, operands: &mut [Value]) -> Error {
+        let holds_on = match operands {
+            [Value::Native(native), Value::Null, arguments @ ..] if native.owner.is_none() => {
+                matches!((native.name, arguments.len()), ("len", 1) | ("isinstance", 2))
+            }
+            _ => false,
+        };
+        // A profiler keeps every call cold.
+        if holds_on && !self.tracing.is_profiling() && self.traces_specialisable_instruction() {
+            return self.hazard_if_finalizing(error, operands);
+        }
+        error
+    }
+
+    /// The error of a subscript. Only one specialised for a dict lets go of its operands before the exception event.
+    #[cold]
+    pub(crate) fn failed_subscript(&mut self, error: Error, operands: &mut [Value; 2]) -> Error {
+        if matches!(operands[0], Value::Dict(_)) && self.traces_specialisable_instruction() {
+            return self.hazard_if_finalizing(error, operands);
+        }
+        error
+    }
+
+    /// The error of a store to an item. Only one specialised for a dict lets go of the value before the container.
+    #[cold]
+    pub(crate) fn failed_item_store(&mut self, error: Error, operands: &mut [Value; 3]) -> Error {
+        match operands {
+            [value, dict @ Value::Dict(_), _] if value.is_last_owner() && dict.is_last_owner() => {
+                self.hazard_if_finalizing(error, operands)
+            }
+            _ => error,
+        }
+    }
+
+    fn traces_specialisable_instruction(&self) -> bool {
+        self.tracing.is_tracing() && !self.frame().code.ops[self.frame().at].is_line_point
+    }
+
+    /// Frees the operands that nothing else holds. If no finaliser comes of it, nothing can tell when they died.
+    fn hazard_if_finalizing(&mut self, error: Error, operands: &mut [Value]) -> Error {
+        if !matches!(error, Error::Raised(_)) || heap::has_pending() {
+            return error;
+        }
+        for operand in operands.iter_mut().filter(|operand| operand.is_last_owner()) {
+            heap::release(replace(operand, Value::None));
+        }
+        if heap::has_pending() { self.halt(Halt::Hazard(Hazard::Specialisation)) } else { error }
+    }
+
     fn current_loop(&self) -> (usize, usize) {
         (Rc::as_ptr(&self.frame().code).addr(), self.frame().at)
     }
