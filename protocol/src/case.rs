@@ -41,6 +41,8 @@ pub struct Marks {
     pub expect: Option<Expectation>,
     /// A link to the report, if the reference's behaviour here is a bug.
     pub reference_bug: Option<String>,
+    /// Whether the case was reduced to the end, so that all that it has is part of its cause.
+    pub minimal: bool,
 }
 
 /// A program and one script. It is serialised as its file.

@@ -50,6 +50,7 @@ struct Block {
     requires: Option<VersionReq>,
     expect: Option<Expectation>,
     reference_bug: Option<String>,
+    minimal: Option<bool>,
     #[serde(default, skip_serializing)]
     steps: Vec<Step>,
 }
@@ -77,7 +78,12 @@ impl Case {
                 Program::Code(String::from_utf8(body).map_err(|_| CaseError::at(1, "a code listing must be UTF-8"))?)
             }
         };
-        let marks = Marks { requires: block.requires, expect: block.expect, reference_bug: block.reference_bug };
+        let marks = Marks {
+            requires: block.requires,
+            expect: block.expect,
+            reference_bug: block.reference_bug,
+            minimal: block.minimal == Some(true),
+        };
         Ok(Case { program, script: Script { steps: block.steps }, marks })
     }
 
@@ -93,9 +99,17 @@ impl Case {
         if file.last().is_some_and(|byte| !b"\r\n".contains(byte)) {
             file.push(b'\n');
         }
-        let Marks { requires, expect, reference_bug } = self.marks.clone();
+        let Marks { requires, expect, reference_bug, minimal } = self.marks.clone();
         let program = is_code.then_some(ProgramKind::Code);
-        let header = Block { format: Some(FORMAT), program, requires, expect, reference_bug, steps: Vec::new() };
+        let header = Block {
+            format: Some(FORMAT),
+            program,
+            requires,
+            expect,
+            reference_bug,
+            minimal: minimal.then_some(true),
+            steps: Vec::new(),
+        };
         let mut toml = toml_edit::ser::to_string(&header).expect("a header is a table of scalars");
         if !self.script.steps.is_empty() {
             let steps: String = self.script.steps.iter().map(|step| format!("  {step},\n")).collect();

@@ -39,13 +39,14 @@ pub fn essential_steps(
     Ok(best)
 }
 
-/// The smallest form of `case` found within `time` that still has the cause of `divergence`, and how it shows there.
+/// The smallest form of `case` found within `time` whose divergence `is_akin` to `divergence`, and that divergence.
 ///
 /// The result has repeated in a fresh process; if it does not, `case` itself is the result.
 pub fn distil(
     supervisor: &mut Supervisor,
     case: &Case,
     divergence: &Divergence,
+    is_akin: fn(&Divergence, &Divergence) -> bool,
     time: Duration,
     interrupt: &Interrupt,
 ) -> Result<(Case, Divergence)> {
@@ -53,7 +54,7 @@ pub fn distil(
     let shows_address =
         |found: &Divergence| [&found.reference, &found.subject].iter().any(|side| side.contains(" at 0x"));
     let shows_cause =
-        |found: &&Divergence| divergence.reduces_to(found) && (shows_address(divergence) || !shows_address(found));
+        |found: &&Divergence| is_akin(divergence, found) && (shows_address(divergence) || !shows_address(found));
     let started = Instant::now();
     let is_late = || started.elapsed() >= time || interrupt.is_raised();
     let showing = |supervisor: &mut Supervisor, candidate: &Case, most_events| -> Result<_> {

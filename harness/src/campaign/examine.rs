@@ -1,7 +1,7 @@
 //! From a divergence to its cause: shedding all that its case has by chance, and opening a finding if that is new.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::time::Duration;
+use std::time::Instant;
 
 use framediff_protocol::Case;
 use serde::{Deserialize, Serialize};
@@ -11,9 +11,6 @@ use crate::Result;
 use crate::diff::Divergence;
 use crate::subjects::Side;
 use crate::worker::Supervisor;
-
-/// Where the id depends on the reduction, that must come to its end, or the id would depend on the machine.
-const SETTLING_TIME: Duration = Duration::from_secs(60);
 
 /// A reduced program of more than about a dozen lines has got stuck, where another case might not.
 const LONGEST_GOOD_PROGRAM: usize = 300;
@@ -66,9 +63,9 @@ pub(super) fn examine(
     })?;
     let ids: Vec<_> = clues.iter().map(|clue| clue.divergence.id()).collect();
     let reduced = context.crew.map(first_of_each_new_id(clues), |supervisor, clue| {
-        let time = reduce_time(context, &clue);
-        let (case, divergence) = distil(supervisor, &clue.case, &clue.divergence, time, context.interrupt)?;
-        Ok(((clue.divergence.id(), divergence.id()), Clue { case, divergence, ..clue }))
+        let id = clue.divergence.id();
+        let clue = minimise(context, supervisor, clue)?;
+        Ok(((id, clue.divergence.id()), clue))
     })?;
     let (settled, clues): (HashMap<_, _>, _) = reduced.into_iter().unzip();
     let mut clues = first_of_each_new_id(clues);
@@ -83,29 +80,47 @@ pub(super) fn examine(
     Ok(Examined { ids: ids.into_iter().map(|id| settled.get(&id).cloned().unwrap_or(id)).collect(), opened })
 }
 
-fn reduce_time(context: &Context, Clue { sighting, divergence, .. }: &Clue) -> Duration {
-    match context.crew.setup().reduce_time {
-        // An edited form of a user's file might do harm that the file does not, so those are reduced only on request.
-        _ if sighting.file.is_some() || context.baseline.find(&divergence.id()).is_some() => Duration::ZERO,
-        time if divergence.is_provisional() && !time.is_zero() => time.max(SETTLING_TIME),
-        time => time,
+/// Reduces a clue's case to the end, which may show that its cause is another.
+fn minimise<'a>(context: &Context, supervisor: &mut Supervisor, clue: Clue<'a>) -> Result<Clue<'a>> {
+    if !may_reduce(context, &clue) {
+        return Ok(clue);
     }
+    let (time, started) = (context.crew.setup().reduce_time, Instant::now());
+    let mut shrink = |case: &Case, divergence: &Divergence, is_akin| {
+        distil(supervisor, case, divergence, is_akin, time.saturating_sub(started.elapsed()), context.interrupt)
+    };
+    let (mut case, mut divergence) = shrink(&clue.case, &clue.divergence, Divergence::reduces_to)?;
+    // If part of so small a program goes wrong in another way, that is a plainer symptom of the same cause.
+    if case.script.steps.is_empty() && divergence.parts_the_runs {
+        (case, divergence) = shrink(&case, &divergence, |_, smaller| smaller.parts_the_runs)?;
+    }
+    let explained = divergence.clone().in_a_minimal_case();
+    if explained.id() != divergence.id() && started.elapsed() < time && !context.interrupt.is_raised() {
+        (case.marks.minimal, divergence) = (true, explained);
+    }
+    Ok(Clue { case, divergence, ..clue })
+}
+
+/// An edited form of a user's file might do harm that the file does not, so those are reduced only on request.
+fn may_reduce(context: &Context, Clue { sighting, divergence, .. }: &Clue) -> bool {
+    let is_known = context.baseline.find(&divergence.id()).is_some();
+    sighting.file.is_none() && !is_known && !context.crew.setup().reduce_time.is_zero()
 }
 
 fn shortcoming(context: &Context, clue: &Clue, finding: &Finding) -> Option<Shortcoming> {
     let lacks_script = context.crew.setup().subject.is_external() && finding.assertion.is_none();
     let shortcoming = if lacks_script { Shortcoming::NoScript } else { clue.length() };
-    (shortcoming > Shortcoming::Long(LONGEST_GOOD_PROGRAM) && !reduce_time(context, clue).is_zero())
-        .then_some(shortcoming)
+    (shortcoming > Shortcoming::Long(LONGEST_GOOD_PROGRAM) && may_reduce(context, clue)).then_some(shortcoming)
 }
 
 /// Saves a cause, and shows it unless the user has seen it or the baseline has it.
 fn open(context: &Context, supervisor: &mut Supervisor, clue: &Clue, was_shown: bool) -> Result<Finding> {
     let Clue { sighting, case, divergence } = clue;
-    let is_reduced = !reduce_time(context, clue).is_zero();
+    let is_reduced = may_reduce(context, clue);
     let mut finding = Finding::write_up(context, supervisor, case, divergence, is_reduced)?;
-    finding.reference_bug =
-        sighting.case.marks.reference_bug.clone().filter(|_| context.crew.setup().subject != Side::Engine);
+    let internal_error = divergence.is_internal_error_of_reference().then(|| "it raises SystemError".into());
+    let reference_bug = sighting.case.marks.reference_bug.clone().or(internal_error);
+    finding.reference_bug = reference_bug.filter(|_| context.crew.setup().subject != Side::Engine);
     if !was_shown && context.baseline.find(&finding.id).is_none() {
         context.console.finding(&finding, case, sighting.file.as_deref(), context.crew.versions());
     }

@@ -180,7 +180,9 @@ impl Ledger {
             let Some(finding) = self.findings.get_mut(id) else { continue };
             finding.count += 1;
             finding.files.extend(sighting.file.clone().filter(|_| finding.files.len() < MAX_ORIGINS));
-            finding.reference_bug.take_if(|_| sighting.case.marks.reference_bug.is_none());
+            let is_excused =
+                finding.divergence.is_internal_error_of_reference() || sighting.case.marks.reference_bug.is_some();
+            finding.reference_bug.take_if(|_| !is_excused);
         }
     }
 }

@@ -37,7 +37,7 @@ pub struct Arguments {
     /// Also run the cases that are held back, in throwaway processes, and report CPython's own crashes
     #[arg(long)]
     hazards: bool,
-    /// The longest to spend on reducing one finding; 0 keeps cases as they were generated [default: 10s]
+    /// The longest to spend on reducing one finding; 0 keeps cases as they were generated [default: 30s]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     reduce_time: Option<Duration>,
     #[command(flatten)]

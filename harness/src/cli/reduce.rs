@@ -47,7 +47,9 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
     let outcome = if first.divergences.is_empty() { first } else { supervisor.confirm(&case, &first)? };
     let cause = choose(&outcome, arguments).map_err(|reason| InputError::new(&arguments.file, reason))?;
     let (essence, cause) = essential_steps(&mut supervisor, &case, cause)?;
-    let (reduced, divergence) = distil(&mut supervisor, &essence, &cause, arguments.time, &Interrupt::on_signal())?;
+    let has_same_id = |first: &Divergence, found: &Divergence| first.id() == found.id() && first.same_symptom(found);
+    let (reduced, divergence) =
+        distil(&mut supervisor, &essence, &cause, has_same_id, arguments.time, &Interrupt::on_signal())?;
 
     let (id, file) = (divergence.id(), reduced.to_bytes());
     let [before, after] =

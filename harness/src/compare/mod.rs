@@ -16,7 +16,7 @@ use framediff_reference::Reference;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Result;
-use crate::diff::{self, Aspect, Circumstance, Course, Detail, Diff, Rules, diff};
+use crate::diff::{self, Aspect, Circumstance, Course, Detail, Diff, Divergence, Rules, diff};
 use crate::subjects::{self, Side};
 pub(crate) use generated::uncompilable;
 pub use outcome::{Judged, Outcome, Stage, Verdict};
@@ -104,7 +104,10 @@ impl Comparer {
         let marshal = self.load(program)?;
         let heed_hazards = self.sides.has_known_hazards() || marks.expect.is_some();
         let outcome = self.compare(program, self.mode(script), heed_hazards);
-        let outcome = self.with_plain_run(program, outcome, heed_hazards);
+        let mut outcome = self.with_plain_run(program, outcome, heed_hazards);
+        if marks.minimal {
+            outcome.divergences = outcome.divergences.into_iter().map(Divergence::in_a_minimal_case).collect();
+        }
         let has_crashed = outcome.divergences.iter().all(|divergence| divergence.aspect == Aspect::Crash);
         if outcome.verdict == Verdict::Diverged
             && self.sees_the_probe(Executable { program, marshal: &marshal }, script, has_crashed)

@@ -37,7 +37,7 @@ impl Default for Setup {
             reference: Side::Embedded,
             rules: Rules::strict(),
             provoke_hazards: false,
-            reduce_time: Duration::from_secs(10),
+            reduce_time: Duration::from_secs(30),
             timeout: Duration::from_secs(2),
             picks_novel: false,
         }

@@ -24,9 +24,12 @@ pub enum Circumstance {
         /// `out of a loop`
         manner: Option<String>,
     },
-    /// For a difference that has no place, the most telling thing that the program uses: `f_back`.
+    /// The most telling thing that the program uses: `f_back`.
     Topic(String),
 }
+
+/// A circumstance, and the aspect that a difference has in its light.
+pub type Explanation = (Aspect, Option<Circumstance>);
 
 impl Divergence {
     /// The cause in plain words. With the aspect, it is the cause's whole signature.
@@ -62,11 +65,10 @@ impl Divergence {
         self.difference == other.difference && self.detail == other.detail
     }
 
-    /// Whether its circumstance may be mere chance, which only reducing its program can tell.
-    pub fn is_provisional(&self) -> bool {
-        // Each try that still hangs takes a whole timeout, so a hang cannot be reduced to the end.
-        self.aspect != Aspect::Hang
-            && matches!(self.circumstance, Some(Circumstance::Aftermath { .. } | Circumstance::Topic(_)))
+    /// Its cause, given that its case cannot be reduced any further.
+    pub fn in_a_minimal_case(mut self) -> Divergence {
+        (self.aspect, self.circumstance) = self.if_minimal.take().unwrap_or((self.aspect, self.circumstance));
+        self
     }
 
     /// Whether `smaller`, from a smaller form of the case, has the same cause. It may shed what came along by chance,
@@ -76,8 +78,9 @@ impl Divergence {
             (Some(Circumstance::Aftermath { step, .. }), Some(Circumstance::Aftermath { step: other, manner })) => {
                 step == other && manner.is_none()
             }
-            _ => true,
+            (Some(Circumstance::Aftermath { .. } | Circumstance::Topic(_)), _) => true,
+            _ => false,
         };
-        self.same_symptom(smaller) && (self.id() == smaller.id() || (self.is_provisional() && has_shed))
+        self.same_symptom(smaller) && (self.id() == smaller.id() || has_shed)
     }
 }

@@ -2,10 +2,10 @@
 
 use framediff_protocol::{EventKind, Record, Step, Target};
 
-use super::disturbance::{self, jumps_tried, most_drastic, since_last_event};
+use super::disturbance::{self, is_jump, jumps_tried, most_drastic, since_last_event};
 use super::outline::Outline;
 use super::values::exception_aspect;
-use super::{Aspect, Circumstance, Difference, Observable, Sequel};
+use super::{Aspect, Circumstance, Difference, Explanation, Observable, Sequel};
 use crate::syntax::Construct;
 
 /// Where in the reference's run a difference shows.
@@ -40,38 +40,28 @@ impl<'a> Scene<'a> {
     }
 
     /// The circumstance of `difference`, and the aspect that it has in that light.
-    pub fn explain(&self, difference: &Difference) -> (Aspect, Option<Circumstance>) {
-        let is_step = matches!((self.expected(), self.found), (Record::Step { .. }, Record::Step { .. }));
-        let own_step = is_step.then(|| most_drastic(self.so_far, [self.past().len()].into_iter())).flatten();
+    pub fn explain(&self, difference: &Difference) -> Explanation {
+        let own_step = self.is_step().then(|| most_drastic(self.so_far, [self.past().len()].into_iter())).flatten();
         let own_step = own_step.filter(|step| step.aspect != Aspect::Line);
         let circumstance = match &difference.observable {
             // A step's result says what it is about, unless a jump was judged from the wrong place.
-            observable if is_step && (observable.is_none() || difference.aspect == Aspect::Jump) => {
-                let is_verdict = difference.aspect == Aspect::Jump && observable.is_none();
-                let is_second = is_verdict && jumps_tried(since_last_event(self.past())) > 0;
+            observable if self.is_step() && (observable.is_none() || difference.aspect == Aspect::Jump) => {
+                let is_second = self.is_verdict(difference) && jumps_tried(since_last_event(self.past())) > 0;
                 is_second.then(disturbance::second_jump)
             }
-            Some(Observable::Variable(_) | Observable::Names) if own_step.is_some() => {
-                own_step.map(|step| Circumstance::Step(step.words.into()))
+            Some(Observable::Variable(_) | Observable::Names) if let Some(step) = own_step => {
+                Some(Circumstance::Step(step.words.into()))
             }
-            Some(_) if self.is_in_kept_frame() && !(difference.sequel == Sequel::Stop && self.was_diverted()) => {
-                Some(Circumstance::Place("in a kept frame".into()))
-            }
+            Some(_) if self.is_in_kept_frame() => Some(Circumstance::Place("in a kept frame".into())),
             // Both sides find the name unbound, so they are still in the same state.
             None if self.is_unbound_on_both_sides() => None,
             // A step may be why an object dies, but not why its end goes wrong.
             None if difference.aspect == Aspect::Lifecycle => None,
             _ if difference.sequel == Sequel::Stop => {
-                return match (of_whole_run(self.past(), self.outline, difference.aspect), self.expected()) {
-                    (explained @ (_, Some(Circumstance::Aftermath { .. })), _) | (explained, Record::Output { .. }) => {
-                        explained
-                    }
-                    // Where the program itself looks at a frame, it is what it prints that would go wrong.
-                    _ => match self.topic_at_hand() {
-                        Some(topic) => (Aspect::Output, Some(Circumstance::Topic(topic.into()))),
-                        None => (difference.aspect, None),
-                    },
-                };
+                match of_whole_run(self.past(), self.outline, difference.aspect) {
+                    (_, Some(Circumstance::Topic(_))) if !matches!(self.expected(), Record::Output { .. }) => None,
+                    explanation => return explanation,
+                }
             }
             _ if matches!(difference.aspect, Aspect::Line | Aspect::Lifecycle) => self.nearby(difference),
             // An exception, a warning or a hidden name is the same wherever it comes from.
@@ -80,23 +70,47 @@ impl<'a> Scene<'a> {
         (difference.aspect, circumstance)
     }
 
-    /// Whether a step has sent the run elsewhere, by a jump or an exception.
-    fn was_diverted(&self) -> bool {
-        most_drastic(self.past(), 0..self.past().len())
-            .is_some_and(|step| matches!(step.aspect, Aspect::Jump | Aspect::Exception))
+    /// A better explanation, if all that the case has is needed to show `difference`.
+    pub fn explain_if_minimal(&self, difference: &Difference) -> Option<Explanation> {
+        let topic = |topic: &str| (Aspect::Output, Some(Circumstance::Topic(topic.into())));
+        // A program's own hook sees and does so much that nothing else tells more.
+        if let Some(hook) = self.outline.hook() {
+            return Some(topic(hook));
+        }
+        if self.is_verdict(difference) {
+            return disturbance::within_an_expression(self.past(), self.outline).map(|it| (Aspect::Jump, Some(it)));
+        }
+        let step = most_drastic(self.past(), (0..self.past().len()).rev());
+        let is_stray_at_landing = difference.sequel == Sequel::GoOn
+            && difference.summary == "extra line event"
+            && since_last_event(self.past()).any(is_jump);
+        let is_upset = difference.sequel == Sequel::Stop && difference.aspect != Aspect::Lifecycle;
+        match step {
+            _ if self.is_step() || is_stray_at_landing => None,
+            Some(step) if step.aspect == Aspect::Jump || (step.aspect == Aspect::Exception && is_upset) => {
+                Some((step.aspect, Some(step.aftermath(self.past(), self.outline))))
+            }
+            Some(step) if step.aspect == Aspect::Line && difference.aspect == Aspect::Line => {
+                Some((Aspect::Line, Some(Circumstance::Step(step.words.into()))))
+            }
+            // Where the program itself looks at a frame, it is what it sees there that is wrong.
+            _ => self.outline.topic().filter(|topic| topic.starts_with("f_")).map(topic),
+        }
+    }
+
+    fn is_step(&self) -> bool {
+        matches!((self.expected(), self.found), (Record::Step { .. }, Record::Step { .. }))
+    }
+
+    /// Whether it is about a jump's being accepted.
+    fn is_verdict(&self, difference: &Difference) -> bool {
+        self.is_step() && difference.aspect == Aspect::Jump && difference.observable.is_none()
     }
 
     fn is_unbound_on_both_sides(&self) -> bool {
         [self.expected(), self.found].iter().all(|record| {
             matches!(record, Record::Event { kind: EventKind::Exception, argument, .. } if exception_aspect(&[argument]) == Aspect::Unbound)
         })
-    }
-
-    /// What the program was doing with frames when the runs parted, if anything.
-    fn topic_at_hand(&self) -> Option<&'static str> {
-        let has_steps = self.past().iter().any(|record| matches!(record, Record::Step { .. }));
-        let line = self.past().iter().rev().find_map(Record::frame).and_then(|frame| frame.line);
-        self.outline.hook().filter(|_| has_steps).or_else(|| self.outline.topic_of_line(line?))
     }
 
     /// For a difference that leaves the runs in step: the step that its frame has just had, or else its construct.
@@ -134,10 +148,9 @@ impl<'a> Scene<'a> {
 }
 
 /// The circumstance of something that went wrong at any time up to the end of `records`, and its aspect in that light.
-pub(super) fn of_whole_run(records: &[Record], outline: &Outline, aspect: Aspect) -> (Aspect, Option<Circumstance>) {
+pub(super) fn of_whole_run(records: &[Record], outline: &Outline, aspect: Aspect) -> Explanation {
     let is_fatal = matches!(aspect, Aspect::Crash | Aspect::Hang);
-    // A program's own hook sees and does so much that a step tells little.
-    match most_drastic(records, (0..records.len()).rev()).filter(|_| is_fatal || outline.hook().is_none()) {
+    match most_drastic(records, (0..records.len()).rev()) {
         Some(step) => (if is_fatal { aspect } else { step.aspect }, Some(step.aftermath(records, outline))),
         None if is_fatal && jumps_tried(records) > 0 => {
             (aspect, Some(disturbance::after_a_jump("that the reference refuses")))

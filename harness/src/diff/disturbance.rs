@@ -1,7 +1,5 @@
 //! What the steps of a script did to a run, in words.
 
-use std::ops::RangeInclusive;
-
 use framediff_protocol::{EventKind, FrameState, Record, StepStatus};
 
 use super::outline::Outline;
@@ -22,6 +20,8 @@ const ACTIONS: [(&[&str], &str, Aspect); 11] = [
     (&["trace_lines"], "setting f_trace_lines", Aspect::Line),
     (&["trace_opcodes"], "setting f_trace_opcodes", Aspect::Line),
 ];
+
+const WITHIN_AN_EXPRESSION: &str = "from within an expression";
 
 /// A step that changed the run.
 pub(super) struct Disturbance {
@@ -92,27 +92,39 @@ impl Disturbance {
     }
 }
 
-/// What is special about a jump to line `to`, from the line event of `frame` that follows `past`.
-fn route(past: &[Record], frame: &FrameState, to: i32, outline: &Outline) -> Option<&'static str> {
-    let from = frame.line?;
-    let mut own_events = past.iter().filter_map(|record| match record {
+/// The lines of the events of `past` that are in a function named like that of `frame`.
+fn own_lines<'a>(past: &'a [Record], frame: &'a FrameState) -> impl DoubleEndedIterator<Item = i32> + 'a {
+    past.iter().filter_map(|record| match record {
         Record::Event { frame: earlier, .. } if earlier.function == frame.function => earlier.line,
         _ => None,
-    });
-    if own_events.next() == Some(to) {
+    })
+}
+
+/// For a jump from the last event of `past`, if that is in the middle of an expression.
+pub(super) fn within_an_expression(past: &[Record], outline: &Outline) -> Option<Circumstance> {
+    let host = past.iter().rposition(|record| matches!(record, Record::Event { .. }))?;
+    is_mid_expression(&past[..host], past[host].frame()?, outline).then(|| after_a_jump(WITHIN_AN_EXPRESSION))
+}
+
+/// The first event of an expression's line comes before any of it has run.
+fn is_mid_expression(past: &[Record], frame: &FrameState, outline: &Outline) -> bool {
+    let Some((line, previous)) = frame.line.zip(own_lines(past, frame).next_back()) else { return false };
+    outline.around(line).filter(|(_, lines)| lines.contains(&previous)).any(|(construct, _)| match construct {
+        Construct::Comprehension => true,
+        Construct::Expression => previous != line,
+        Construct::Handler | Construct::Block => false,
+    })
+}
+
+/// What is special about a jump to line `to`, from the line event of `frame` that follows `past`.
+fn route(past: &[Record], frame: &FrameState, to: i32, outline: &Outline) -> Option<&'static str> {
+    if own_lines(past, frame).next() == Some(to) {
         return Some("to the first line of its code");
     }
-    // The first event of an expression's line comes before any of it has run.
-    let previous = own_events.next_back();
-    let is_under_way = |(construct, lines): &(Construct, RangeInclusive<i32>)| match construct {
-        Construct::Comprehension => previous.is_some_and(|line| lines.contains(&line)),
-        Construct::Expression => previous.is_some_and(|line| line != from && lines.contains(&line)),
-        _ => false,
-    };
-    if outline.around(from).any(is_under_way) {
-        return Some("from within an expression");
+    if is_mid_expression(past, frame, outline) {
+        return Some(WITHIN_AN_EXPRESSION);
     }
-    let left = outline.around(from).filter(|(_, lines)| !lines.contains(&to));
+    let left = outline.around(frame.line?).filter(|(_, lines)| !lines.contains(&to));
     left.rev().find_map(|(construct, _)| match construct {
         Construct::Handler => Some("out of an except or finally block"),
         Construct::Block => Some("out of a for, with or match statement"),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Circumstance, Evidence, Observable};
+use super::{Circumstance, Evidence, Explanation, Observable};
 
 /// The part of frame behaviour that differs. The gravest come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
@@ -47,6 +47,10 @@ pub struct Divergence {
     pub detail: String,
     /// The step or construct that it comes with.
     pub circumstance: Option<Circumstance>,
+    /// What to say instead, once its case is known to hold nothing that it does not need.
+    pub if_minimal: Option<Explanation>,
+    /// Whether the two runs are in different states from here on, though both go on.
+    pub parts_the_runs: bool,
     /// The line of the program at which it shows.
     pub line: Option<usize>,
     /// The last records up to it, as the reference has them.
@@ -67,12 +71,19 @@ impl Divergence {
             difference,
             detail: String::new(),
             circumstance: None,
+            if_minimal: None,
+            parts_the_runs: false,
             line: None,
             before: Vec::new(),
             reference,
             subject,
             evidence: Evidence::default(),
         }
+    }
+
+    /// Whether the reference raised `SystemError` and the subject did not. That is CPython's own word for its bug.
+    pub fn is_internal_error_of_reference(&self) -> bool {
+        self.difference.ends_with("in place of SystemError")
     }
 
     /// The reference's own death, as `report` tells it.

@@ -15,6 +15,11 @@ pub(super) fn compare(expected: &Record, found: &Record, after_jump: bool, rules
     if expected == found {
         return Vec::new();
     }
+    // A step that finds another frame is bound to have another result.
+    if let Some(wrong) = expected.frame().zip(found.frame()).filter(|(left, right)| left.function != right.function) {
+        let difference = Difference::new(Aspect::Lifecycle, "wrong f_back", Sequel::Stop);
+        return vec![difference.showing(wrong.0.to_string(), wrong.1.to_string()).about(Observable::Position)];
+    }
     // A read changes nothing, so where the frames differ that is why it went wrong.
     if let (Record::Step { action: "read", frame: Some(left), .. }, Some(right)) = (expected, found.frame())
         && let differences = locals(left, right, rules)
@@ -82,6 +87,9 @@ fn exceptions(expected: &str, found: &str, rules: &Rules) -> Option<Difference> 
     let (summary, sequel) = match (expected, found) {
         ("", _) => (unexpected(found), Sequel::Stop),
         (_, "") => (format!("{wanted} is not raised"), Sequel::Stop),
+        _ if wanted != got && wanted == "SystemError" => {
+            return Some(Difference::new(Aspect::Exception, "another exception in place of SystemError", Sequel::Stop));
+        }
         _ if wanted != got => (format!("{got} in place of {wanted}"), Sequel::Stop),
         _ if differ_only_in_wording(expected, found) => (reworded(expected), Sequel::GoOn),
         _ => (format!("wrong attributes of {wanted}"), Sequel::GoOn),
@@ -127,7 +135,6 @@ fn step(action: &str, expected: (StepStatus, &str), found: (StepStatus, &str), r
 
 fn position(expected: &FrameState, found: &FrameState, after_jump: bool, rules: &Rules) -> Option<Difference> {
     let (aspect, summary, sequel) = match (expected.line != found.line, after_jump) {
-        _ if expected.function != found.function => (Aspect::Lifecycle, "wrong f_back", Sequel::Stop),
         (true, true) => (Aspect::Jump, "wrong f_lineno right after a jump", Sequel::GoOn),
         (true, false) => (Aspect::Line, "wrong f_lineno", Sequel::GoOn),
         _ if expected.lasti == found.lasti || !rules.compares(Detail::Offsets) => return None,

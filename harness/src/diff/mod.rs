@@ -18,7 +18,7 @@ use framediff_protocol::{EventKind, Lack, Program, Record, Step, Stream, Trace};
 use serde::{Deserialize, Serialize};
 
 use align::{Heads, Pairing};
-pub use cause::Circumstance;
+pub use cause::{Circumstance, Explanation};
 use circumstance::Scene;
 pub use divergence::{Aspect, Divergence};
 use divergence::{Difference, Sequel};
@@ -148,7 +148,7 @@ fn is_echo(difference: &Difference, earlier: &[Divergence]) -> bool {
         |test: &dyn Fn(&str) -> bool| test(&difference.summary) && earlier.iter().any(|it| test(&it.difference));
     let is_same_variable = |it: &Divergence| {
         matches!(it.evidence.observable, Observable::Variable(_))
-            && difference.observable.as_ref() == Some(&it.evidence.observable)
+            && (it.difference == difference.summary || difference.observable.as_ref() == Some(&it.evidence.observable))
     };
     difference.sequel == Sequel::GoOn
         && (earlier.iter().any(is_same_variable)
@@ -194,6 +194,7 @@ fn describe(mut difference: Difference, scene: &Scene) -> Divergence {
     let frame = [expected, found].into_iter().chain(past.iter().rev().take(CONTEXT)).find_map(Record::frame);
     let line = frame.filter(|_| !matches!(expected, Record::Output { .. })).and_then(|frame| frame.line);
     let (aspect, circumstance) = scene.explain(&difference);
+    let if_minimal = scene.explain_if_minimal(&difference);
     let mut before: Vec<_> = past[past.len().saturating_sub(CONTEXT)..].iter().map(Record::to_string).collect();
     if difference.sides.is_some() && expected.frame().is_some() {
         before.push(expected.to_string());
@@ -202,6 +203,8 @@ fn describe(mut difference: Difference, scene: &Scene) -> Divergence {
     Divergence {
         aspect,
         circumstance,
+        if_minimal,
+        parts_the_runs: difference.sequel == Sequel::Stop,
         evidence: Evidence::of(difference.observable, expected, found),
         difference: difference.summary,
         detail: difference.detail,

@@ -7,10 +7,9 @@ use framediff_protocol::Program;
 
 use crate::syntax::{Construct, Syntax};
 
-const STATEMENTS: [&str; 16] = [
-    "async", "await", "break", "case", "class", "continue", "def", "del", "except", "for", "match", "raise", "return",
-    "while", "with", "yield",
-];
+/// The statements that have line events of their own making. Any other just happens to come next.
+const STATEMENTS: [&str; 13] =
+    ["async", "await", "break", "case", "class", "continue", "def", "except", "for", "match", "while", "with", "yield"];
 
 /// What a program may be about, and the text that shows it. The most telling come first.
 const TOPICS: [(&str, &[&str]); 20] = [
@@ -76,20 +75,12 @@ impl<'a> Outline<'a> {
 
     /// The most telling thing that the program uses.
     pub fn topic(&self) -> Option<&'static str> {
-        topic_of(&String::from_utf8_lossy(self.source))
+        let source = String::from_utf8_lossy(self.source);
+        TOPICS.into_iter().find(|(_, marks)| marks.iter().any(|mark| source.contains(mark))).map(|(topic, _)| topic)
     }
 
     /// The hook that the program installs, if any.
     pub fn hook(&self) -> Option<&'static str> {
         self.topic().filter(|topic| topic.starts_with("sys.set"))
     }
-
-    /// The part of a frame that a line looks at, if any.
-    pub fn topic_of_line(&self, line: i32) -> Option<&'static str> {
-        topic_of(self.text(line)?).filter(|topic| topic.starts_with("f_"))
-    }
-}
-
-fn topic_of(text: &str) -> Option<&'static str> {
-    TOPICS.into_iter().find(|(_, marks)| marks.iter().any(|mark| text.contains(mark))).map(|(topic, _)| topic)
 }
