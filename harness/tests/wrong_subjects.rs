@@ -213,3 +213,16 @@ fn a_missing_warning_is_no_difference_in_the_event_after_it() {
         "async def inner():\n    unused = inner()\nasync def outer():\n    await inner()\nlist(outer().__await__())\n";
     assert_eq!(titles(reporting(is_silent), program), [(Aspect::Output, "missing RuntimeWarning".into())]);
 }
+
+#[test]
+fn in_a_minimal_case_a_look_at_a_frame_names_the_cause() {
+    let program = "import sys\nline = sys._getframe().f_lineno\n";
+    let title = |block| {
+        titles(reporting(|record| record.replace("\tline\t2", "\tline\t3")), &format!("{program}{block}")).remove(0).1
+    };
+    assert_eq!(title(""), "f_locals has a wrong value for a variable");
+    assert_eq!(
+        title("# /// framediff\n# minimal = true\n# ///\n"),
+        "a program that uses f_lineno gives another result"
+    );
+}

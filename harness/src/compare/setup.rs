@@ -79,6 +79,9 @@ impl Versions {
     pub fn features(&self, rules: &Rules) -> Features {
         let mut features = self.lacks().fold(Features::ALL, |features, lack| features - features_needing(lack));
         features.set(Features::BYTECODE, rules.compares(Detail::Opcodes) && rules.compares(Detail::Offsets));
+        // What `__del__` prints would bring its timing into the output.
+        features
+            .set(Features::FINALIZERS, features.contains(Features::FINALIZERS) && rules.compares(Detail::Finalisers));
         // A code object's events are opcode by opcode what its bytecode makes them.
         features.set(Features::CODE_OBJECTS, features.contains(Features::CODE_OBJECTS | Features::BYTECODE));
         features

@@ -60,8 +60,11 @@ fn own_fields(expected: &Record, found: &Record, rules: &Rules) -> Option<Differ
         (Record::Warning { category, line, message }, Record::Warning { line: other_line, message: other, .. }) => {
             let aspect =
                 if line.is_none() && message.starts_with("assigning None") { Aspect::Jump } else { Aspect::Output };
-            let what = if line != other_line { "line" } else { "text" };
-            (line != other_line || (wording && message != other))
+            // The warning about a coroutine names the line on which it was dropped.
+            let is_elsewhere =
+                line != other_line && (rules.compares(Detail::Finalisers) || !message.ends_with("never awaited"));
+            let what = if is_elsewhere { "line" } else { "text" };
+            (is_elsewhere || (wording && message != other))
                 .then(|| Difference::new(aspect, format!("wrong {what} of {}", exception_type(category)), Sequel::GoOn))
         }
         (

@@ -141,3 +141,14 @@ fn the_example_of_the_wire_protocol_works() {
     let summary = place.run(&format!("check . --subject \"'{EXECUTABLE}' '{example}'\" --json")).exits(1).json();
     assert_eq!(["agreed", "unsupported"].map(|key| &summary[key]), [&json!(1); 2]);
 }
+
+#[test]
+fn a_reduced_case_shows_its_finding_under_the_same_id() {
+    let (place, old) = (Place::new(), python("3.14.0"));
+    let summary = place.run(&format!("fuzz --subject '{old}' --cases 400 --seed 1 --out out --json")).exits(1).json();
+    for finding in summary["findings"].as_array().unwrap() {
+        let again = place.run(&format!("check {} --subject '{old}' --json", finding["case"])).json();
+        assert!(titles(&again).contains(&finding["title"].as_str().unwrap()), "{finding}");
+        assert!(finding["assertion"].is_object(), "{finding}");
+    }
+}
