@@ -125,7 +125,7 @@ fn every_command_has_examples_and_completions() {
 fn the_same_programs_count_as_the_same_cases_though_a_subject_gets_fewer_scripts() {
     // A program that goes wrong at once is given no scripts.
     let bent = "import builtins, runpy, sys\nreal = compile\n\
-        builtins.compile = lambda text, *rest, **more: real(b'1/0' if type(text) is bytes else text, *rest, **more)\n\
+        builtins.compile = lambda text, *rest, **more: real(b'1/0' if (type(text), rest[0]) == (bytes, '<case>') else text, *rest, **more)\n\
         runpy.run_path(sys.argv[1])\n";
     let place = Place::new().with("bent.py", bent).with("case.py", "pass\n");
     let check = |subject: &str, out| {
