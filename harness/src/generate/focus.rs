@@ -1,6 +1,6 @@
 //! What a generated program and its scripts dwell on.
 
-use super::Features;
+use super::{Features, entropy};
 
 /// The last of a case's bytes decides this, so that any bytes replay with nothing said about where they came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -27,7 +27,8 @@ impl Focus {
         }
     }
 
-    /// A fuzzer's `data` as bytes with this focus.
+    /// A fuzzer's `data` as bytes with this focus. A fuzzer starts with a few bytes, which alone would all make the
+    /// same trivial program, so they are filled up with random ones that depend only on their number.
     pub fn entropy(self, data: &[u8]) -> Vec<u8> {
         let last = match self {
             Focus::Program => 0,
@@ -35,7 +36,8 @@ impl Focus {
             Focus::LocalsProxy => 2,
             Focus::CodeObject => 7,
         };
-        [data, &[last]].concat()
+        let filling = entropy(0, data.len() as u64);
+        [data, filling.get(data.len()..).unwrap_or_default(), &[last]].concat()
     }
 
     /// The features that are in every program's mix.
