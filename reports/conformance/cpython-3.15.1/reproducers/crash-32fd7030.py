@@ -1,0 +1,28 @@
+# the subject crashes after a jump from within an expression
+import sys
+
+source = """\
+for b in [0]:
+    if (0
+            < 0):
+        pass
+(0
+        or 0), 0
+"""
+events = []
+
+def tracer(frame, event, arg):
+    if frame.f_code.co_filename != "<case>":
+        return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    events.append(here)
+    if here == ("line", "<module>", 3) and events.count(here) == 1:
+        frame.f_lineno = 5
+    return tracer
+
+sys.settrace(tracer)
+try:
+    exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
+except BaseException:
+    pass
+sys.settrace(None)

@@ -1,0 +1,35 @@
+# a jump is accepted despite ValueError "incompatible stacks"
+import sys
+
+source = """\
+def gen(a):
+    yield 
+for a in gen(
+        0):
+    pass
+"""
+seen = []
+events = []
+
+def tracer(frame, event, arg):
+    if frame.f_code.co_filename != "<case>":
+        return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    events.append(here)
+    if here == ("line", "<module>", 3) and events.count(here) == 3:
+        try:
+            frame.f_lineno = 4
+            seen.append("done")
+        except Exception as result:
+            seen.append(type(result).__name__)
+    return tracer
+
+sys.settrace(tracer)
+try:
+    exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
+except BaseException:
+    pass
+sys.settrace(None)
+
+# CPython 3.15.1 gives ['done']
+assert seen == ['ValueError'], seen

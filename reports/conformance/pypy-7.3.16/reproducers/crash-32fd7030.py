@@ -1,0 +1,25 @@
+# the subject crashes after a jump from within an expression
+import sys
+
+source = """\
+x = 0
+raise ValueError(
+        3)
+"""
+events = []
+
+def tracer(frame, event, arg):
+    if frame.f_code.co_filename != "<case>":
+        return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    events.append(here)
+    if here == ("line", "<module>", 2) and events.count(here) == 2:
+        frame.f_lineno = 2
+    return tracer
+
+sys.settrace(tracer)
+try:
+    exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
+except BaseException:
+    pass
+sys.settrace(None)

@@ -1,0 +1,28 @@
+# AttributeError is not raised
+import sys
+
+source = """\
+try:
+    c
+except BaseException as err:
+    getattr(err, 'name')
+"""
+seen = []
+
+def tracer(frame, event, arg):
+    if frame.f_code.co_filename != "<case>":
+        return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    if here == ("exception", "<module>", 4):
+        seen.append(here)
+    return tracer
+
+sys.settrace(tracer)
+try:
+    exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
+except BaseException:
+    pass
+sys.settrace(None)
+
+# PyPy 7.3.16 (Python 3.9.19) gives []
+assert seen == [('exception', '<module>', 4)], seen

@@ -1,0 +1,33 @@
+# a jump is refused with ValueError "can't jump from a yield statement"
+import sys
+
+source = """\
+def gen(a):
+    yield 
+list(gen(0))
+"""
+seen = []
+events = []
+
+def tracer(frame, event, arg):
+    if frame.f_code.co_filename != "<case>":
+        return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    events.append(here)
+    if here == ("return", "gen", 2) and events.count(here) == 1:
+        try:
+            frame.f_lineno = 2
+            seen.append("done")
+        except Exception as result:
+            seen.append(type(result).__name__)
+    return tracer
+
+sys.settrace(tracer)
+try:
+    exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
+except BaseException:
+    pass
+sys.settrace(None)
+
+# PyPy 7.3.16 (Python 3.9.19) gives ['ValueError']
+assert seen == ['done'], seen

@@ -1,0 +1,31 @@
+# extra line event after an exception
+import sys
+
+source = """\
+class Manager:
+    def __enter__(self):
+        pass
+    def __exit__():
+        pass
+with Manager():
+    c
+"""
+seen = []
+
+def tracer(frame, event, arg):
+    if frame.f_code.co_filename != "<case>":
+        return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    if here == ("line", "<module>", 7):
+        seen.append(here)
+    return tracer
+
+sys.settrace(tracer)
+try:
+    exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
+except BaseException:
+    pass
+sys.settrace(None)
+
+# PyPy 7.3.16 (Python 3.9.19) gives [('line', '<module>', 7), ('line', '<module>', 7)]
+assert seen == [('line', '<module>', 7)], seen

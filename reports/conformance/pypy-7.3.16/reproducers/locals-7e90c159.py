@@ -1,0 +1,36 @@
+# f_locals lacks a variable after frame.clear()
+import sys
+
+source = """\
+class Operand:
+    pass
+async def agen(b):
+    yield 
+ag = agen(0)
+list(ag.__anext__())
+"""
+seen = []
+events = []
+kept = {}
+
+def tracer(frame, event, arg):
+    if frame.f_code.co_filename != "<case>":
+        return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    events.append(here)
+    if here == ("line", "Operand", 2) and events.count(here) == 1:
+        kept["k0"] = frame
+    if here == ("return", "agen", 4) and events.count(here) == 1:
+        kept["k0"].clear()
+        seen.append("__module__" in kept["k0"].f_locals)
+    return tracer
+
+sys.settrace(tracer)
+try:
+    exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
+except BaseException:
+    pass
+sys.settrace(None)
+
+# PyPy 7.3.16 (Python 3.9.19) gives [False]
+assert seen == [True], seen

@@ -1,0 +1,28 @@
+# compiling fails with SyntaxError "no symbol table available"
+import sys
+
+source = """\
+try:
+    pass
+except:
+    type Alias[T] = 0
+"""
+seen = []
+
+def tracer(frame, event, arg):
+    if frame.f_code.co_filename != "<case>":
+        return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    if here == ("call", "<module>", 0):
+        seen.append(here)
+    return tracer
+
+sys.settrace(tracer)
+try:
+    exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
+except BaseException:
+    pass
+sys.settrace(None)
+
+# RustPython 0.6.0 (Python 3.14.0) gives []
+assert seen == [('call', '<module>', 0)], seen

@@ -1,0 +1,56 @@
+# TypeError is not raised
+import sys
+
+source = """\
+# Every attribute of a frame, read, written and deleted, and the thread's hooks as sys reports them.
+import sys
+
+
+def attempt(label, action):
+    try:
+        print(label, repr(action()))
+    except (AttributeError, TypeError, ValueError) as error:
+        print(label, type(error).__name__, error)
+
+
+def hook(frame, event, arg):
+    return None
+
+
+def rows():
+    yield sys._getframe()
+
+
+generator = rows()
+frame = next(generator)
+print(frame.f_generator is generator, frame.f_globals is globals(), frame.f_builtins["len"] is len, frame.f_code.co_name)
+for name in "f_lineno", "f_lasti", "f_back", "f_locals", "f_trace", "f_trace_lines", "f_trace_opcodes":
+    for value in True, False, None, 1:
+        attempt(name, lambda: (setattr(frame, name, value), getattr(frame, name)))
+    attempt(name, lambda: delattr(frame, name))
+for install, installed in (sys.settrace, sys.gettrace), (sys.setprofile, sys.getprofile):
+    install(hook)
+    print(installed() is hook)
+    install(None)
+    print(installed())
+"""
+seen = []
+
+def tracer(frame, event, arg):
+    if frame.f_code.co_filename != "<case>":
+        return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    if here == ("exception", "<lambda>", 25):
+        seen.append(here)
+    return tracer
+
+sys.settrace(tracer)
+try:
+    exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
+except BaseException:
+    pass
+sys.setprofile(None)
+sys.settrace(None)
+
+# RustPython 0.6.0 (Python 3.14.0) gives []
+assert seen[19:20] == [('exception', '<lambda>', 25)], seen[19:20]

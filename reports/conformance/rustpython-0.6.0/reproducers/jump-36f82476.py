@@ -1,0 +1,28 @@
+# wrong f_lineno right after a jump
+import sys
+
+source = """\
+pass
+"""
+seen = []
+events = []
+
+def tracer(frame, event, arg):
+    if frame.f_code.co_filename != "<case>":
+        return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    events.append(here)
+    if here == ("line", "<module>", 1) and events.count(here) == 1:
+        frame.f_lineno = 1
+        seen.append(frame.f_lineno)
+    return tracer
+
+sys.settrace(tracer)
+try:
+    exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
+except BaseException:
+    pass
+sys.settrace(None)
+
+# RustPython 0.6.0 (Python 3.14.0) gives [0]
+assert seen == [1], seen

@@ -1,0 +1,60 @@
+# extra line event
+import sys
+
+source = """\
+# Code is silenced by a second hook only once, and not at all if it was armed under both.
+import sys
+
+
+def tracer(frame, event, arg):
+    print(event, frame.f_lasti)
+    return tracer
+
+
+def idle(*event):
+    pass
+
+
+def armed_under_both():
+    sys._getframe().f_trace_opcodes = True
+    sys.setprofile(idle)
+    return "still traced"
+
+
+def silenced_once():
+    frame = sys._getframe()
+    frame.f_trace_opcodes = True
+    sys.setprofile(idle)
+    sys.setprofile(None)
+    frame.f_trace_opcodes = False
+    frame.f_trace_opcodes = True
+    sys.setprofile(idle)
+    return "traced again"
+
+
+sys.settrace(tracer)
+silenced_once()
+armed_under_both()
+sys.settrace(None)
+sys.setprofile(None)
+"""
+seen = []
+
+def tracer(frame, event, arg):
+    if frame.f_code.co_filename != "<case>":
+        return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    if here == ("line", "<module>", 35):
+        seen.append(here)
+    return tracer
+
+sys.settrace(tracer)
+try:
+    exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
+except BaseException:
+    pass
+sys.setprofile(None)
+sys.settrace(None)
+
+# RustPython 0.6.0 (Python 3.14.0) gives [('line', '<module>', 35)]
+assert seen == [], seen

@@ -1,0 +1,30 @@
+# f_locals wrongly holds a variable
+import sys
+
+source = """\
+sum(a
+        for c in [0])
+"""
+seen = []
+events = []
+
+def tracer(frame, event, arg):
+    if frame.f_code.co_filename != "<case>":
+        return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    events.append(here)
+    if here == ("line", "<genexpr>", 1):
+        seen.append("c" in frame.f_locals)
+    if here == ("line", "<genexpr>", 1) and events.count(here) == 1:
+        frame.f_lineno = 2
+    return tracer
+
+sys.settrace(tracer)
+try:
+    exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
+except BaseException:
+    pass
+sys.settrace(None)
+
+# RustPython 0.6.0 (Python 3.14.0) gives [True]
+assert seen == [False], seen
