@@ -1,7 +1,7 @@
 //! A frame's variables as a mapping: which mapping `f_locals` is, and how the proxy reads and writes slots.
 
 use std::cell::Ref;
-use std::mem::replace;
+use std::mem::{replace, take};
 use std::rc::Rc;
 
 use super::{Frame, FrameObject};
@@ -202,18 +202,23 @@ impl Vm {
             frame.extras.borrow_mut().get_or_insert_with(Dict::new);
             return self.with_extras(frame, |vm, extras| vm.dict_set(extras, key.clone(), value).map(Some)).map(drop);
         };
+        let mut spare = value;
         let outcome = self.with_frame_mut(frame, |record| {
             let kind = record.kind(slot);
             match &mut record.values[slot] {
                 Value::Cell(cell) if kind.intersects(SlotKind::CELL | SlotKind::FREE) => {
-                    heap::release(cell.replace(value))
+                    spare = cell.replace(take(&mut spare))
                 }
                 held if kind.contains(SlotKind::FREE) && !held.is_null() => return Err(Hazard::FreeSlotWithoutCell),
-                held if held.is(&value) => {}
-                held => frame.overwritten.borrow_mut().extend(Some(replace(held, value)).filter(|old| !old.is_leaf())),
+                held if held.is(&spare) => {}
+                held => frame
+                    .overwritten
+                    .borrow_mut()
+                    .extend(Some(replace(held, take(&mut spare))).filter(|old| !old.is_leaf())),
             }
             Ok(())
         });
+        heap::release(spare);
         outcome.map_err(|hazard| self.halt(Halt::Hazard(hazard)))
     }
 

@@ -151,6 +151,7 @@ impl Vm {
         }
     }
 
+    /// `change` must free no object: that could end the generator whose frame is borrowed.
     pub(crate) fn with_frame_mut<T>(&mut self, object: &FrameObject, change: impl FnOnce(&mut Frame) -> T) -> T {
         match &mut *object.home.borrow_mut() {
             Home::Thread(depth) => change(&mut self.frames[*depth]),
