@@ -1,5 +1,6 @@
 """The engine, through `framediff run` and as a library, against CPython."""
 
+import random
 import statistics
 import sys
 import sysconfig
@@ -31,6 +32,8 @@ def traced() -> None:
 
 
 def library() -> None:
+    traced = run(BUILT / "examples/traced_speed", random.getrandbits(32)).json()["traced"]
+    show("playing and recording a case, against the embedded CPython", f"{traced:.2f}x", "5x")
     modules = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
     ratios = run(BUILT / "examples/analysis_speed", *modules).json()
     show("loading the standard library's code", f"{ratios['loading']:.2f}x")

@@ -27,3 +27,6 @@ for text in """
 """.replace("\n", ";").split(";"):
     if text.strip():
         attempt(text.strip())
+# /// framediff
+# requires = ">=3.13"
+# ///

@@ -8,3 +8,6 @@ numbers.add(40)
 print(numbers, hash(frozenset(numbers)))
 words = {"b", "a", "c"}
 print(sorted(words - {"a"}), max(words), words == set("abc"), {"a": 1}.keys() < words)
+# /// framediff
+# requires = ">=3.13"
+# ///

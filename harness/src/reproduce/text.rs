@@ -147,6 +147,9 @@ fn tracer(steps: &[Step], watch: &Watch, runs_text: bool) -> Option<Vec<String>>
     }
     exits.sort_by_key(|(rank, _)| *rank);
     body.extend(exits.into_iter().flat_map(|(_, lines)| lines));
+    if body.iter().filter(|line| line.contains("here")).count() == 1 {
+        body.retain(|line| !line.starts_with("here = "));
+    }
     body.push("return tracer".into());
 
     let mut lines = Vec::from_iter((!steps.is_empty()).then(|| "events = []".into()));
