@@ -27,13 +27,11 @@ def untraced(scratch: Path) -> None:
 
 
 def traced() -> None:
-    ratio = run(BUILT / "examples/traced_speed").json()["traced"]
+    ratio = run(BUILT / "examples/traced_speed", random.getrandbits(32)).json()["traced"]
     show("playing and recording generated cases", f"{ratio:.1f}x", "5x")
 
 
 def library() -> None:
-    traced = run(BUILT / "examples/traced_speed", random.getrandbits(32)).json()["traced"]
-    show("playing and recording a case, against the embedded CPython", f"{traced:.2f}x", "5x")
     modules = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
     ratios = run(BUILT / "examples/analysis_speed", *modules).json()
     show("loading the standard library's code", f"{ratios['loading']:.2f}x")
