@@ -17,6 +17,9 @@ def libfuzzer(scratch: Path, rate: float) -> None:
     if not targets:
         return show("cargo fuzz run program (`make fuzz` builds it)", "not run", "0.3x")
     (corpus := scratch / "corpus").mkdir()
+    # From nothing, libFuzzer dwells on tiny programs with many quick cases, which would flatter it.
+    for number in range(64):
+        (corpus / str(number)).write_bytes(random.randbytes(1024))
     ran = run(targets[0], corpus, f"-runs={FUZZER_INPUTS}", "-max_len=3072", "-len_control=0", "-entropic=0")
     cases = int(re.findall(rb"inputs made (\d+) cases", ran.stderr)[-1])
     show("cargo fuzz run program, cases a second, against --jobs 1", f"{cases / ran.cpu_seconds / rate:.2f}x", "0.3x")

@@ -21,7 +21,7 @@ pub enum Circumstance {
     Aftermath {
         /// `a jump`
         step: String,
-        /// `out of a loop`
+        /// `from within an expression`
         manner: Option<String>,
     },
     /// The most telling thing that the program uses: `f_back`.
