@@ -1,5 +1,7 @@
 //! Comparing case files.
 
+use std::collections::BTreeSet;
+
 use framediff_protocol::{Case, Expectation, Lack};
 use serde::{Deserialize, Serialize};
 
@@ -99,10 +101,24 @@ fn attempt(context: &Context, supervisor: &mut Supervisor, file: &CaseFile) -> R
     {
         return Ok(Attempt::Skipped);
     }
+    for name in unknown_functions(&case) {
+        let path = file.path.display();
+        context.console.warning(&format!("{path}: a step waits in `{name}`, which the program never names"));
+    }
     Ok(match supervisor.check(&case)? {
         Ok(outcome) => Attempt::Ran(Box::new(case), outcome),
         Err(error) => Attempt::Invalid(InputError::within(&file.path, error)),
     })
+}
+
+/// The functions of steps that look mistyped. Such a step never fires, and its case would pass without it.
+fn unknown_functions(case: &Case) -> BTreeSet<&str> {
+    let text = String::from_utf8_lossy(case.program.as_bytes());
+    let words: BTreeSet<_> = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();
+    // The compiler makes up names such as `<module>` and `__annotate__`, and others depend on the file's encoding.
+    let is_plain = |name: &str| name.is_ascii() && !name.starts_with('<') && !name.starts_with("__");
+    let names = case.script.steps.iter().map(|step| step.trigger.function.as_str());
+    names.filter(|name| is_plain(name) && !words.contains(name)).collect()
 }
 
 fn exception(path: String, case: &Case, verdict: &Verdict, versions: &Versions) -> Option<Exception> {

@@ -62,3 +62,16 @@ fn a_script_is_found_however_its_file_was_saved() {
 fn a_compiled_file_is_no_case() {
     Place::new().with("a.pyc", "\0").run("check a.pyc").exits(2).says("only `scan` and `jumps`");
 }
+
+#[test]
+fn a_step_in_a_function_that_does_not_exist_is_pointed_out() {
+    let case = |name| {
+        format!(
+            "def main(): pass\nmain()\n# /// framediff\n# steps = [{{ on = 'call', in = '{name}', do = 'inspect' }}]\n# ///\n"
+        )
+    };
+    let place = Place::new().with("typo.py", case("mian")).with("right.py", case("main"));
+    place.run("check typo.py").says("a step waits in `mian`");
+    assert!(!place.run("check right.py").stderr.contains("warning"));
+    assert!(!place.run("check").stderr.contains("warning"));
+}
