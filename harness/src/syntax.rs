@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use framediff_protocol::source_lines;
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::visitor::source_order::{self, SourceOrderVisitor, TraversalSignal};
 use ruff_python_ast::{AnyNodeRef, Stmt};
@@ -71,6 +72,16 @@ pub(crate) enum Token {
 fn text_of(source: &[u8]) -> Cow<'_, str> {
     let masked = || source.iter().map(|&byte| if byte.is_ascii() { char::from(byte) } else { 'x' }).collect();
     str::from_utf8(source).map_or_else(|_| Cow::Owned(masked()), Cow::Borrowed)
+}
+
+/// Where each line is, with its ending.
+pub(crate) fn line_ranges(source: &[u8]) -> Vec<Range<usize>> {
+    let mut end = 0;
+    let ranges = source_lines(source).map(|line| {
+        end += line.len();
+        end - line.len()..end
+    });
+    ranges.collect()
 }
 
 /// Whether `source` parses. CPython may still refuse it.

@@ -24,6 +24,11 @@ impl Program {
     }
 }
 
+/// Each line with its ending. As in Python, a line ends at LF, at CRLF, or at a CR alone.
+pub fn source_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.chunk_by(|&byte, &next| byte != b'\n' && (byte != b'\r' || next == b'\n'))
+}
+
 /// A verdict other than `agreed` that a case is known to have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -6,7 +6,7 @@ use semver::VersionReq;
 use serde::{Deserialize, Serialize};
 use toml_edit::ser::ValueSerializer;
 
-use crate::{Case, Expectation, Marks, Program, Script, Step};
+use crate::{Case, Expectation, Marks, Program, Script, Step, source_lines};
 
 const FORMAT: u32 = 1;
 const OPENING: &str = "# /// framediff";
@@ -64,7 +64,7 @@ impl Case {
     /// Reads a case file in any encoding. The program is kept as it is saved, and the block is read from `utf8`,
     /// which is the same file in UTF-8.
     pub fn parse_decoded(file: &[u8], utf8: &[u8]) -> Result<Case, CaseError> {
-        let (lines, decoded) = (lines(file), lines(utf8));
+        let (lines, decoded) = (Vec::from_iter(source_lines(file)), Vec::from_iter(source_lines(utf8)));
         let Some(opening) = lines.iter().rposition(|line| is_opening(line)) else {
             return Ok(Case::new(Program::Source(file.to_vec()), Script::default()));
         };
@@ -93,7 +93,7 @@ impl Case {
         let is_code = matches!(self.program, Program::Code(_));
         let needs_block = is_code || !self.script.steps.is_empty() || self.marks != Marks::default();
         // The last opening line of a file is taken for its block's.
-        if !needs_block && !lines(&file).into_iter().any(is_opening) {
+        if !needs_block && !source_lines(&file).any(is_opening) {
             return file;
         }
         if file.last().is_some_and(|byte| !b"\r\n".contains(byte)) {
@@ -126,11 +126,6 @@ impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(ValueSerializer::new()).map_err(|_| fmt::Error)?.fmt(f)
     }
-}
-
-/// As in Python, a line ends at LF, at CRLF, or at a CR alone.
-fn lines(file: &[u8]) -> Vec<&[u8]> {
-    file.chunk_by(|&byte, &next| byte != b'\n' && (byte != b'\r' || next == b'\n')).collect()
 }
 
 /// Spacing does not count, since a block that went unnoticed would let its case pass with no script.

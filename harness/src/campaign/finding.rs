@@ -1,5 +1,6 @@
 //! One cause of divergence, and its files.
 
+use std::cmp::Ordering;
 use std::path::PathBuf;
 
 use framediff_protocol::Case;
@@ -56,6 +57,11 @@ impl Finding {
             reference_bug: None,
             divergence,
         }
+    }
+
+    /// The order in which findings are listed.
+    pub fn gravest_first(&self, other: &Finding) -> Ordering {
+        (self.aspect, &self.title).cmp(&(other.aspect, &other.title))
     }
 
     /// Why it does not count against the subject, if it does not.

@@ -95,7 +95,6 @@ pub struct Campaign {
     proven_rules: BTreeSet<String>,
     /// The behaviours touched so far.
     pub guide: Guide,
-    #[serde(default)]
     timeline: Timeline,
 }
 

@@ -74,7 +74,7 @@ impl Ledger {
     /// The findings, gravest first.
     pub fn findings(&self) -> Vec<Finding> {
         let mut findings: Vec<_> = self.findings.values().cloned().collect();
-        findings.sort_by(|left, right| (left.aspect, &left.title).cmp(&(right.aspect, &right.title)));
+        findings.sort_by(Finding::gravest_first);
         findings
     }
 

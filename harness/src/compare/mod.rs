@@ -102,7 +102,7 @@ impl Comparer {
     pub fn check(&mut self, case: &Case) -> Result<Outcome, CaseError> {
         let Case { program, script, marks } = case;
         let marshal = self.load(program)?;
-        let heed_hazards = self.sides.has_known_hazards() || marks.expect.is_some();
+        let heed_hazards = self.sides.versions.has_modelled_reference() || marks.expect.is_some();
         let outcome = self.compare(program, self.mode(script), heed_hazards);
         let mut outcome = self.with_plain_run(program, outcome, heed_hazards);
         if marks.minimal {
@@ -143,7 +143,7 @@ impl Comparer {
         let marshal = self.load(&case.program)?;
         self.sides.subject.trace.clear();
         let mode = if is_plain { Mode::Plain } else { self.mode(&case.script) };
-        Ok((marshal, self.sides.run(mode, self.sides.has_known_hazards()).err()))
+        Ok((marshal, self.sides.run(mode, self.sides.versions.has_modelled_reference()).err()))
     }
 
     /// The traces of the last run, the reference's first, and the rules to read them by.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diff::{Detail, Rules};
 use crate::generate::Features;
-use crate::subjects::Side;
+use crate::subjects::{Side, language_version};
 
 /// What is compared with what, and how.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,6 +68,11 @@ impl Versions {
     pub fn short_names(&self) -> [&str; 2] {
         let names = [&self.reference, &self.subject].map(|name| name.split(" (").next().unwrap_or(name));
         if names[0] == names[1] { ["reference", "subject"] } else { names }
+    }
+
+    /// Whether the reference is of the minor version that the engine's hazards and jump verdicts are about.
+    pub fn has_modelled_reference(&self) -> bool {
+        language_version(&self.reference).is_some_and(|version| (version.major, version.minor) == (3, 14))
     }
 
     /// What either side lacks.

@@ -7,7 +7,7 @@ use framediff_protocol::{Executable, Halt, Lack, Mode, Script, Subject, Trace};
 
 use super::{Setup, Stage, Versions};
 use crate::Result;
-use crate::subjects::{self, Side};
+use crate::subjects::Side;
 
 /// A subject in another process may take this many times as long as the engine or the reference, beyond the timeout.
 const SLOWDOWN: u32 = 1000;
@@ -77,12 +77,6 @@ impl Sides {
             touches: HashSet::default(),
             on_stage: Box::new(|_| ()),
         })
-    }
-
-    /// Whether the reference is a release whose hazards the engine knows.
-    pub fn has_known_hazards(&self) -> bool {
-        subjects::language_version(&self.versions.reference)
-            .is_some_and(|version| (version.major, version.minor) == (3, 14))
     }
 
     pub fn load(&mut self, executable: Executable<'_>) {

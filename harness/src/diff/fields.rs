@@ -173,16 +173,22 @@ pub(super) fn variable(name: &str) -> &str {
     if is_hidden { name } else { ANY_VARIABLE }
 }
 
-fn locals(expected: &FrameState, found: &FrameState, rules: &Rules) -> Vec<Difference> {
-    let mut differences = Vec::new();
-    let mut unmatched = found.locals.clone();
-    let mut in_order = true;
-    for &(name, value) in &expected.locals {
-        let index = unmatched.iter().position(|(other, _)| *other == name);
-        in_order &= index == Some(0);
-        differences.extend(entry(name, Some(value), index.map(|index| unmatched.remove(index).1), rules));
+/// Each name with its value on either side: the reference's in their order, then those that only the subject has.
+pub(super) fn pair_variables<'a>(frames: [Option<&FrameState<'a>>; 2]) -> Vec<(&'a str, [Option<&'a str>; 2])> {
+    let [expected, found] = frames.map(|frame| frame.map_or(&[][..], |frame| &frame.locals));
+    let (mut pairs, mut unmatched) = (Vec::new(), found.to_vec());
+    for &(name, value) in expected {
+        let partner = unmatched.iter().position(|(other, _)| *other == name);
+        pairs.push((name, [Some(value), partner.map(|index| unmatched.remove(index).1)]));
     }
-    differences.extend(unmatched.into_iter().filter_map(|(name, value)| entry(name, None, Some(value), rules)));
+    pairs.extend(unmatched.into_iter().map(|(name, value)| (name, [None, Some(value)])));
+    pairs
+}
+
+fn locals(expected: &FrameState, found: &FrameState, rules: &Rules) -> Vec<Difference> {
+    let pairs = pair_variables([Some(expected), Some(found)]).into_iter();
+    let mut differences: Vec<_> = pairs.filter_map(|(name, [left, right])| entry(name, left, right, rules)).collect();
+    let in_order = expected.locals.iter().zip(&found.locals).all(|(left, right)| left.0 == right.0);
     // Once the runs have parted, whatever else differs here does so for the same reason.
     if let Some(index) = differences.iter().position(|difference| difference.sequel == Sequel::Stop) {
         return vec![differences.swap_remove(index)];

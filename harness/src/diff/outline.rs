@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
-use framediff_protocol::Program;
+use framediff_protocol::{Program, source_lines};
 
-use crate::syntax::{Construct, Syntax};
+use crate::syntax::{Construct, Syntax, line_ranges};
 
 /// The statements that have line events of their own making. Any other just happens to come next.
 const STATEMENTS: [&str; 13] =
@@ -51,8 +51,8 @@ impl<'a> Outline<'a> {
     /// The constructs that have a part on `line`, outer ones first.
     pub fn around(&self, line: i32) -> impl DoubleEndedIterator<Item = &(Construct, RangeInclusive<i32>)> {
         let constructs = self.constructs.get_or_init(|| {
-            let ends: Vec<_> = (0..self.source.len()).filter(|&offset| self.source[offset] == b'\n').collect();
-            let line_of = |offset| ends.partition_point(|&end| end < offset) as i32 + 1;
+            let lines = line_ranges(self.source);
+            let line_of = |offset| lines.partition_point(|line| line.start <= offset) as i32;
             let ranges = Syntax::parse(self.source).map(|syntax| syntax.constructs).unwrap_or_default();
             ranges
                 .into_iter()
@@ -64,7 +64,7 @@ impl<'a> Outline<'a> {
 
     pub fn text(&self, line: i32) -> Option<&'a str> {
         let index = usize::try_from(line).ok()?.checked_sub(1)?;
-        str::from_utf8(self.source.split(|&byte| byte == b'\n').nth(index)?).ok()
+        str::from_utf8(source_lines(self.source).nth(index)?).ok()
     }
 
     /// The keyword that starts a line.

@@ -116,18 +116,12 @@ fn contrast(frames: [&FrameState; 2], rules: &Rules) -> [String; 2] {
 }
 
 fn variables(frames: [Option<&FrameState>; 2], rules: &Rules) -> Vec<Row> {
-    let [expected, mut unmatched] = frames.map(|frame| frame.map(|frame| frame.locals.clone()).unwrap_or_default());
     let row = |name: &str, values: [Option<&str>; 2]| Row {
         name: shorten(name),
         sides: values.map(|value| value.map(shorten)),
         differs: frames.iter().all(Option::is_some)
             && values[0].zip(values[1]).is_none_or(|(left, right)| !rules.same_value(left, right)),
     };
-    let mut rows = Vec::new();
-    for (name, value) in expected {
-        let partner = unmatched.iter().position(|(other, _)| *other == name);
-        rows.push(row(name, [Some(value), partner.map(|index| unmatched.remove(index).1)]));
-    }
-    rows.extend(unmatched.into_iter().map(|(name, value)| row(name, [None, Some(value)])));
-    rows.into_iter().enumerate().filter(|(index, row)| row.differs || *index < MAX_VARIABLES).map(|it| it.1).collect()
+    let rows = fields::pair_variables(frames).into_iter().map(|(name, values)| row(name, values));
+    rows.enumerate().filter(|(index, row)| row.differs || *index < MAX_VARIABLES).map(|it| it.1).collect()
 }

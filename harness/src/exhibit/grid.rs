@@ -10,7 +10,6 @@ use super::{Attempt, ask};
 use crate::Result;
 use crate::compare::Versions;
 use crate::scan::jump_map::{JumpMap, JumpOutcome};
-use crate::subjects::language_version;
 use crate::worker::Supervisor;
 
 /// What one side makes of a jump.
@@ -92,7 +91,7 @@ impl JumpGrid {
 
     /// Withdraws the predictions unless the reference is of the version that they are about.
     pub fn heed(&mut self, versions: &Versions) {
-        if language_version(&versions.reference).is_none_or(|version| (version.major, version.minor) != (3, 14)) {
+        if !versions.has_modelled_reference() {
             self.predicted.values_mut().for_each(|row| *row = vec![(self.lines.len(), Landing::Unknown)]);
         }
     }

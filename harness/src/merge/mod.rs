@@ -101,7 +101,7 @@ impl Run {
             findings.insert(id, merged);
         }
         self.summary.findings = findings.into_values().collect();
-        self.summary.findings.sort_by(|left, right| (left.aspect, &left.title).cmp(&(right.aspect, &right.title)));
+        self.summary.findings.sort_by(Finding::gravest_first);
         self.folders.append(&mut other.folders);
         if !is_repeat {
             add_counts(&mut self.summary, other.summary);

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use framediff_protocol::{Action, Case, Program, Script};
 
+use crate::syntax::line_ranges;
+
 /// Byte ranges of a program, in order and not overlapping, each with the text that replaces it.
 #[derive(Default)]
 pub(super) struct Edit {
@@ -60,7 +62,7 @@ impl Edit {
 
     /// Moves the script's lines to where their code went.
     fn follow(&self, old: &[u8], new: &[u8], script: &mut Script) {
-        let (old_lines, new_lines) = (lines(old), lines(new));
+        let (old_lines, new_lines) = (line_ranges(old), line_ranges(new));
         let moved = |line: i64| match usize::try_from(line.saturating_sub(1)).map(|index| old_lines.get(index)) {
             Err(_) => line,
             Ok(None) => line.saturating_add(new_lines.len() as i64 - old_lines.len() as i64),
@@ -87,17 +89,6 @@ impl Edit {
             if range.contains(&offset) { moved - (offset - range.start) } else { moved + text.len() - range.len() }
         })
     }
-}
-
-/// Each line with its ending. As in Python, a lone carriage return ends a line too.
-pub(super) fn lines(text: &[u8]) -> Vec<Range<usize>> {
-    let mut start = 0;
-    text.chunk_by(|&byte, &next| byte != b'\n' && (byte != b'\r' || next == b'\n'))
-        .map(|line| {
-            start += line.len();
-            start - line.len()..start
-        })
-        .collect()
 }
 
 pub(super) fn indentation(line: &[u8]) -> &[u8] {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::edit::{self, Edit};
-use crate::syntax::{Syntax, Token};
+use crate::syntax::{Syntax, Token, line_ranges};
 
 pub(super) fn edits(syntax: &Syntax) -> Vec<Edit> {
     let source = syntax.source;
@@ -21,7 +21,7 @@ pub(super) fn edits(syntax: &Syntax) -> Vec<Edit> {
             Token::String | Token::Other => {}
         }
     }
-    let blank: Vec<_> = edit::lines(source).into_iter().filter(|line| has_no_code(&source[line.clone()])).collect();
+    let blank: Vec<_> = line_ranges(source).into_iter().filter(|line| has_no_code(&source[line.clone()])).collect();
     edits.extend(edit::runs(blank.len()).map(|run| Edit::delete_all(blank[run].iter().cloned())));
     edits.extend(names.iter().filter_map(|(name, ends)| drop_number(name, ends, &names)));
     edits
@@ -50,6 +50,6 @@ fn drop_number(name: &[u8], ends: &[usize], names: &BTreeMap<&[u8], Vec<usize>>)
 
 /// Deletes runs of whole lines: all that can be done to source that only CPython can parse.
 pub(super) fn line_runs(text: &[u8]) -> Vec<Edit> {
-    let lines = edit::lines(text);
+    let lines = line_ranges(text);
     edit::runs(lines.len()).map(|run| Edit::delete(lines[run.start].start..lines[run.end - 1].end)).collect()
 }

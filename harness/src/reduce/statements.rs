@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::edit::{self, Edit};
-use crate::syntax::{Kind, Node, Syntax};
+use crate::syntax::{Kind, Node, Syntax, line_ranges};
 
 pub(super) fn edits(syntax: &Syntax) -> Vec<Edit> {
-    let mut pass = Pass { source: syntax.source, lines: edit::lines(syntax.source), edits: Vec::new() };
+    let mut pass = Pass { source: syntax.source, lines: line_ranges(syntax.source), edits: Vec::new() };
     for suite in &syntax.root.children {
         pass.suite(suite, "<module>");
     }

@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use framediff_protocol::{Action, Case, EventKind, Literal, Script, Step, Target};
 
 use super::edit;
+use crate::syntax::line_ranges;
 
 /// A step that counts events on every line is tried on each line of a program up to this long.
 const MAX_LINES_TO_TRY: usize = 60;
@@ -12,7 +13,7 @@ const MAX_LINES_TO_TRY: usize = 60;
 /// Scripts that are one change simpler than the case's, the most promising first.
 pub(super) fn simpler(case: &Case) -> Vec<Script> {
     let script = &case.script;
-    let line_count = edit::lines(case.program.as_bytes()).len();
+    let line_count = line_ranges(case.program.as_bytes()).len();
     let changed = |change: &dyn Fn(&mut Vec<Step>)| {
         let mut script = script.clone();
         change(&mut script.steps);
