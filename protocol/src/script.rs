@@ -1,15 +1,34 @@
 //! Debugger scripts: what to do to which frame, and when.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::num::NonZeroU32;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
+
+use crate::{Record, Trace};
 
 /// The steps of a case. Steps that fire at the same event run in this order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Script {
     /// Each fires at most once.
     pub steps: Vec<Step>,
+}
+
+impl Script {
+    /// The indexes of the steps that never fired in the run that left `trace`, or that found no frame.
+    pub fn idle_steps(&self, trace: &Trace) -> Vec<usize> {
+        let mut idle = BTreeSet::from_iter(0..self.steps.len());
+        let mut records = trace.records();
+        while !idle.is_empty()
+            && let Some(record) = records.next()
+        {
+            if let Record::Step { number, frame: Some(_), .. } = record {
+                idle.remove(&number.wrapping_sub(1));
+            }
+        }
+        idle.into_iter().collect()
+    }
 }
 
 /// One thing that the debugger does.

@@ -1,51 +1,57 @@
-//! Comparing case files.
-
-use std::collections::BTreeSet;
+//! Comparing a fixed set of cases: files, or the programs that given bytes describe.
 
 use framediff_protocol::{Case, Expectation, Lack};
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Guide, Ledger, Sighting, Tally};
+use super::{Context, Guide, Tally};
 use crate::Result;
 use crate::compare::{OBSERVER_RULE, Outcome, Verdict, Versions};
-use crate::corpus::{CaseFile, InputError};
+use crate::corpus::CaseFile;
+use crate::group::{Ledger, Sighting};
+use crate::input::InputError;
 use crate::subjects::external::NEWER_SYNTAX;
 use crate::subjects::language_version;
 use crate::worker::Supervisor;
 
-/// Bounds the memory that waiting results take.
+/// These bound the memory that waiting results take.
 const FILES_PER_ROUND: usize = 256;
+const PROGRAMS_PER_ROUND: usize = 16;
 
-/// A case that ended in neither agreement nor a finding, or that was not the hazard that it should be.
+/// A file that ended in neither agreement nor a finding, or that was not the hazard that it should be.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Exception {
-    /// The case's file.
+pub struct NotCompared {
     pub path: String,
     /// The name of its verdict.
     pub verdict: String,
-    /// The cause.
     pub reason: String,
     /// Whether that is foreseen, by the case, the baseline or what a Python may lack. If not, the check fails.
     pub expected: bool,
 }
 
-/// What a check found.
+/// A step of a file's script that did nothing on the reference, so that the file may test less than it seems to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct IdleStep {
+    pub path: String,
+    /// As a case file spells it.
+    pub step: String,
+}
+
+/// What a check has found so far.
 #[derive(Default)]
 pub struct Checked {
-    /// The counts.
     pub tally: Tally,
-    /// The findings.
     pub ledger: Ledger,
     /// The behaviours touched.
     pub guide: Guide,
-    /// The cases that were not compared.
-    pub not_compared: Vec<Exception>,
+    pub not_compared: Vec<NotCompared>,
+    pub idle_steps: Vec<IdleStep>,
     /// The files whose `requires` leaves this reference out. They are not counted as cases.
     pub skipped: Vec<String>,
     /// The files that are no valid cases.
     pub errors: Vec<InputError>,
 }
 
+/// What became of a file.
 enum Attempt {
     Ran(Box<Case>, Outcome),
     Skipped,
@@ -53,38 +59,69 @@ enum Attempt {
     Interrupted,
 }
 
-/// Compares each of `files`.
-pub fn check(context: &Context, files: &[CaseFile]) -> Result<Checked> {
-    let (mut checked, versions) = (Checked::default(), context.crew.versions());
-    let progress = context.console.progress(Some(files.len() as u64));
-    for round in files.chunks(FILES_PER_ROUND) {
-        let attempts = context.crew.map(round.iter().collect(), |supervisor, file| {
-            let attempt = attempt(context, supervisor, file)?;
-            progress.advance(1, || "files".into());
-            Ok((attempt, supervisor.take_touches()?))
-        })?;
-        let mut sightings = Vec::new();
-        for (file, (attempt, touches)) in round.iter().zip(attempts) {
-            checked.guide.count(&touches);
-            let path = file.path.display().to_string();
-            match attempt {
-                Attempt::Ran(case, outcome) if outcome.divergences.is_empty() => {
-                    checked.tally.add(&outcome);
-                    checked.not_compared.extend(exception(path, &case, &outcome.verdict, versions));
+impl Checked {
+    /// Compares each of `files`.
+    pub fn compare_files(&mut self, context: &Context, files: &[CaseFile]) -> Result<()> {
+        let progress = context.console.progress(Some(files.len() as u64));
+        for round in files.chunks(FILES_PER_ROUND) {
+            let attempts = context.crew.map(round.iter().collect(), |supervisor, file| {
+                let attempt = attempt(context, supervisor, file)?;
+                progress.advance(1, || "files".into());
+                Ok((attempt, supervisor.take_touches()?))
+            })?;
+            let mut sightings = Vec::new();
+            for (file, (attempt, touches)) in round.iter().zip(attempts) {
+                self.guide.count(&touches);
+                let path = file.path.display().to_string();
+                match attempt {
+                    Attempt::Ran(case, outcome) if outcome.divergences.is_empty() => {
+                        self.tally.add(&outcome);
+                        self.note(path, &case, &outcome, context.crew.versions());
+                    }
+                    Attempt::Ran(case, outcome) => sightings.push(Sighting { case: *case, outcome, file: Some(path) }),
+                    Attempt::Skipped => self.skipped.push(path),
+                    Attempt::Invalid(error) => self.errors.push(error),
+                    Attempt::Interrupted => {}
                 }
-                Attempt::Ran(case, outcome) => sightings.push(Sighting { case: *case, outcome, file: Some(path) }),
-                Attempt::Skipped => checked.skipped.push(path),
-                Attempt::Invalid(error) => checked.errors.push(error),
-                Attempt::Interrupted => {}
+            }
+            self.ledger.settle(context, &mut sightings, &mut self.tally)?;
+            for Sighting { case, outcome, file } in sightings {
+                self.note(file.unwrap_or_default(), &case, &outcome, context.crew.versions());
             }
         }
-        checked.ledger.settle(context, &mut sightings, &mut checked.tally)?;
-        let exceptions =
-            sightings.into_iter().filter_map(|each| exception(each.file?, &each.case, &each.outcome.verdict, versions));
-        checked.not_compared.extend(exceptions);
+        Ok(())
     }
-    checked.tally.worker_deaths = context.crew.take_deaths();
-    Ok(checked)
+
+    /// Compares the cases of `count` generated programs. `entropy` gives the bytes of each by its number.
+    pub fn compare_programs(
+        &mut self,
+        context: &Context,
+        count: usize,
+        entropy: impl Fn(usize) -> Vec<u8> + Sync,
+    ) -> Result<()> {
+        let progress = context.console.progress(Some(count as u64));
+        for first in (0..count).step_by(PROGRAMS_PER_ROUND).take_while(|_| !context.interrupt.is_raised()) {
+            let round = (first..count).take(PROGRAMS_PER_ROUND).collect();
+            let batches = context.crew.map(round, |supervisor, number| {
+                progress.advance(1, || "generated programs".into());
+                (!context.interrupt.is_raised()).then(|| supervisor.fuzz(&entropy(number), &[])).transpose()
+            })?;
+            let mut sightings = Vec::new();
+            for (batch, touches) in batches.into_iter().flatten() {
+                self.guide.count(&touches);
+                sightings.extend(batch.into_iter().filter_map(|judged| Sighting::or_count(judged, &mut self.tally)));
+            }
+            self.ledger.settle(context, &mut sightings, &mut self.tally)?;
+        }
+        Ok(())
+    }
+
+    /// Notes what of the file at `path` went untested.
+    fn note(&mut self, path: String, case: &Case, outcome: &Outcome, versions: &Versions) {
+        let idle = outcome.idle_steps.iter().map(|&index| case.script.steps[index].to_string());
+        self.idle_steps.extend(idle.map(|step| IdleStep { path: path.clone(), step }));
+        self.not_compared.extend(not_compared(path, case, &outcome.verdict, versions));
+    }
 }
 
 fn attempt(context: &Context, supervisor: &mut Supervisor, file: &CaseFile) -> Result<Attempt> {
@@ -95,15 +132,9 @@ fn attempt(context: &Context, supervisor: &mut Supervisor, file: &CaseFile) -> R
         Ok(case) => case,
         Err(error) => return Ok(Attempt::Invalid(error)),
     };
-    if let (Some(requirement), Some(version)) =
-        (&case.marks.requires, language_version(&context.crew.versions().reference))
-        && !requirement.matches(&version)
-    {
+    let reference = language_version(&context.crew.versions().reference);
+    if case.marks.requires.as_ref().zip(reference).is_some_and(|(required, version)| !required.matches(&version)) {
         return Ok(Attempt::Skipped);
-    }
-    for name in unknown_functions(&case) {
-        let path = file.path.display();
-        context.console.warning(&format!("{path}: a step waits in `{name}`, which the program never names"));
     }
     Ok(match supervisor.check(&case)? {
         Ok(outcome) => Attempt::Ran(Box::new(case), outcome),
@@ -111,17 +142,7 @@ fn attempt(context: &Context, supervisor: &mut Supervisor, file: &CaseFile) -> R
     })
 }
 
-/// The functions of steps that look mistyped. Such a step never fires, and its case would pass without it.
-fn unknown_functions(case: &Case) -> BTreeSet<&str> {
-    let text = String::from_utf8_lossy(case.program.as_bytes());
-    let words: BTreeSet<_> = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();
-    // The compiler makes up names such as `<module>` and `__annotate__`, and others depend on the file's encoding.
-    let is_plain = |name: &str| name.is_ascii() && !name.starts_with('<') && !name.starts_with("__");
-    let names = case.script.steps.iter().map(|step| step.trigger.function.as_str());
-    names.filter(|name| is_plain(name) && !words.contains(name)).collect()
-}
-
-fn exception(path: String, case: &Case, verdict: &Verdict, versions: &Versions) -> Option<Exception> {
+fn not_compared(path: String, case: &Case, verdict: &Verdict, versions: &Versions) -> Option<NotCompared> {
     let expects_hazard = case.marks.expect == Some(Expectation::Hazard);
     let reason = verdict.obstacle().or_else(|| expects_hazard.then(|| "the case expects to be a hazard".into()))?;
     let lacks = &versions.reference_lacks;
@@ -132,5 +153,5 @@ fn exception(path: String, case: &Case, verdict: &Verdict, versions: &Versions) 
         Verdict::Unsupported(what) => Lack::FAIR.iter().chain(lacks).any(|lack| lack.to_string() == *what),
         _ => false,
     };
-    Some(Exception { path, verdict: verdict.name().into(), reason, expected })
+    Some(NotCompared { path, verdict: verdict.name().into(), reason, expected })
 }

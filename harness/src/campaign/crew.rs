@@ -1,8 +1,7 @@
 //! Threads that each supervise a worker.
 
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
@@ -76,28 +75,4 @@ fn lock(supervisor: &Mutex<Supervisor>) -> MutexGuard<'_, Supervisor> {
 pub fn cpu_seconds() -> f64 {
     let usages = [UsageWho::RUSAGE_SELF, UsageWho::RUSAGE_CHILDREN].into_iter().flat_map(getrusage);
     usages.map(|usage| (usage.user_time() + usage.system_time()).num_milliseconds()).sum::<i64>() as f64 / 1000.0
-}
-
-/// A request to stop at the next convenient point.
-#[derive(Clone, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
-
-impl Interrupt {
-    /// Raised by the first Ctrl-C or termination signal. A second one ends the process at once.
-    pub fn on_signal() -> Interrupt {
-        let interrupt = Interrupt::default();
-        let flag = Arc::clone(&interrupt.0);
-        // This fails only if the program that embeds framediff has a handler, which then stays in charge.
-        _ = ctrlc::set_handler(move || {
-            if flag.swap(true, Ordering::Relaxed) {
-                std::process::exit(130);
-            }
-        });
-        interrupt
-    }
-
-    /// Whether a stop has been asked for.
-    pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
 }

@@ -1,17 +1,18 @@
 //! Comparing generated cases, for as long as is asked.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
-use std::str::FromStr;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use super::guide::Lineage;
-use super::{Context, Guide, Ledger, Sighting, Tally, Timeline};
+use super::{Context, Guide, Shard, Tally, Timeline};
 use crate::compare::{Judged, Setup, Verdict, Versions};
 use crate::diff::Circumstance;
-use crate::report::{Part, Summary};
+use crate::group::{Ledger, Sighting};
+use crate::merge::Part;
+use crate::report::Summary;
 use crate::worker::Supervisor;
 use crate::{Error, Result};
 
@@ -23,37 +24,6 @@ const LARGEST_SLOW_ROUND: u64 = 32;
 const CASES_PER_PROGRAM: u64 = 16;
 /// How much work a kill can undo, if nothing new was found meanwhile.
 const SAVE_INTERVAL: Duration = Duration::from_secs(5);
-
-/// One of several campaigns that share a seed and no program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    /// From 0.
-    pub index: u64,
-    /// How many shards there are.
-    pub count: u64,
-}
-
-impl Shard {
-    /// All of a campaign.
-    pub const WHOLE: Shard = Shard { index: 0, count: 1 };
-
-    /// The number in the whole campaign of this shard's `nth` program.
-    fn program(self, nth: u64) -> u64 {
-        nth.wrapping_mul(self.count).wrapping_add(self.index)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    /// Shard `N/N` is shard `0/N`, so that schedulers may count from 0 or from 1.
-    fn from_str(text: &str) -> Result<Self, String> {
-        match text.split_once('/').map(|(index, count)| (index.parse::<u64>(), count.parse::<u64>())) {
-            Some((Ok(index), Ok(count @ 1..))) if index <= count => Ok(Shard { index: index % count, count }),
-            _ => Err("expected K/N with K from 1 to N, such as 2/8".into()),
-        }
-    }
-}
 
 /// What a campaign is asked to do. Its limits are totals, which count the work done before it was resumed.
 #[derive(Clone, Debug)]
@@ -88,7 +58,6 @@ pub struct Campaign {
     pub earlier_cpu_seconds: f64,
     /// The counts.
     pub tally: Tally,
-    cases_by_events: BTreeMap<u32, u64>,
     /// The findings.
     pub ledger: Ledger,
     /// The hazard rules for which CPython has been seen to crash, and need not be again.
@@ -101,24 +70,19 @@ pub struct Campaign {
 impl Campaign {
     /// The campaign in the output folder if `plan` goes on with it, or else a new one.
     pub fn open(context: &Context, plan: &Plan) -> Result<Campaign> {
-        if let Some(mut stored) = context.folder.load_campaign::<Campaign>()? {
-            let folder = context.folder.path().display();
+        if let Some(stored) = context.folder.load_campaign::<Campaign>()? {
+            let Context { folder, console, .. } = context;
+            let name = folder.path().display();
             match stored.mismatch(context, plan) {
                 None if !(stored.finished && stored.has_reached(plan)) => {
-                    context
-                        .console
-                        .note(&format!("resuming the campaign in {folder} after {} cases", stored.tally.cases));
-                    stored.tally.cases_by_events = stored.cases_by_events.clone();
+                    console.note(&format!("resuming the campaign in {name} after {} cases", stored.tally.cases));
                     return Ok(stored);
                 }
                 Some(what) if !stored.finished => {
-                    return Err(Error::Usage(format!(
-                        "{folder} holds an unfinished campaign with {what}; repeat its command to resume it, or use another folder"
-                    )));
+                    let advice = "repeat its command to resume it, or use another folder";
+                    return Err(Error::Usage(format!("{name} holds an unfinished campaign with {what}; {advice}")));
                 }
-                _ => context
-                    .console
-                    .note(&format!("moved the finished campaign to {}", context.folder.archive()?.display())),
+                _ => console.note(&format!("moved the finished campaign to {}", folder.archive()?.display())),
             }
         }
         Ok(Campaign {
@@ -133,7 +97,6 @@ impl Campaign {
             elapsed: Duration::ZERO,
             earlier_cpu_seconds: 0.0,
             tally: Tally::default(),
-            cases_by_events: BTreeMap::new(),
             ledger: Ledger::default(),
             proven_rules: BTreeSet::new(),
             guide: Guide::default(),
@@ -148,7 +111,7 @@ impl Campaign {
         let progress = context.console.progress(plan.cases.or(plan.time.map(|time| time.as_secs())));
         let mut saved = (Instant::now(), self.ledger.count());
         self.finished = false;
-        self.save(context.folder)?;
+        context.folder.save_campaign(self)?;
         while !self.has_reached(plan) && !context.interrupt.is_raised() {
             self.round(context, plan, || is_time_up() || context.interrupt.is_raised())?;
             self.elapsed = elapsed_before + started.elapsed();
@@ -160,38 +123,28 @@ impl Campaign {
                 format!("{unit}, {} findings", self.ledger.count())
             });
             if saved.0.elapsed() >= SAVE_INTERVAL || saved.1 != self.ledger.count() {
-                self.save(context.folder)?;
+                context.folder.save_campaign(self)?;
                 saved = (Instant::now(), self.ledger.count());
             }
         }
         self.finished = self.has_reached(plan);
-        self.save(context.folder)
+        context.folder.save_campaign(self)
     }
 
     /// What it has found so far. The CPU time is that of its earlier runs.
     pub fn summary(&self) -> Summary {
-        let tally = Tally { cases_by_events: self.cases_by_events.clone(), ..self.tally.clone() };
-        let mut summary = Summary::new("fuzz", self.versions.clone(), tally, self.ledger.findings(), self.elapsed);
+        let (versions, tally) = (self.versions.clone(), self.tally.clone());
+        let mut summary = Summary::new("fuzz", versions, tally, self.ledger.findings(), self.elapsed);
         summary.cpu_seconds = self.earlier_cpu_seconds;
         summary.interrupted = !self.finished;
         summary.aspects.clone_from(&self.setup.rules.aspects);
         summary.behaviours = Some(self.guide.reach());
         summary.timeline = Some(self.timeline.clone());
-        summary.parts = vec![Part::of_campaign(
-            self.seed,
-            self.shard,
-            &(&self.setup.rules, self.setup.provoke_hazards, self.guided),
-            self.programs,
-        )];
+        let options = (&self.setup.rules, self.setup.provoke_hazards, self.guided);
+        summary.parts = vec![Part::of_campaign(self.seed, self.shard, &options, self.programs)];
         summary.extra.insert("seed".into(), self.seed.into());
         summary.remarks.push(format!("seed        {:>10}", self.seed));
         summary
-    }
-
-    /// Writes the state to `folder`.
-    pub fn save(&mut self, folder: &super::Folder) -> Result<()> {
-        self.cases_by_events.clone_from(&self.tally.cases_by_events);
-        folder.save_campaign(self)
     }
 
     fn has_reached(&self, plan: &Plan) -> bool {
@@ -203,10 +156,7 @@ impl Campaign {
         let differences = [
             (plan.seed.is_some_and(|seed| seed != self.seed), format!("seed {}", self.seed)),
             (plan.shard != self.shard, format!("shard {}/{}", self.shard.index, self.shard.count)),
-            (
-                *context.crew.versions() != self.versions,
-                format!("{} against {}", self.versions.subject, self.versions.reference),
-            ),
+            (*context.crew.versions() != self.versions, self.versions.to_string()),
             (*context.crew.setup() != self.setup || plan.guided != self.guided, "other options".into()),
         ];
         differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
@@ -232,10 +182,7 @@ impl Campaign {
             room -= counted;
             sightings.extend(batch.into_iter().take(counted).filter_map(|it| Sighting::or_count(it, &mut self.tally)));
         }
-        self.tally.worker_deaths += context.crew.take_deaths();
         self.ledger.settle(context, &mut sightings, &mut self.tally)?;
-        // Reducing a crash kills many workers, which says nothing of the campaign.
-        context.crew.take_deaths();
         for Sighting { outcome, .. } in sightings {
             if let (Verdict::Hazard { rule, .. }, false) = (outcome.verdict, outcome.divergences.is_empty()) {
                 self.proven_rules.insert(rule);
@@ -261,20 +208,5 @@ impl Campaign {
             }
         }
         Ok((lineage, batch, touches))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn shards_cover_every_program_once_whether_counted_from_0_or_from_1() {
-        for names in [["0/3", "1/3", "2/3"], ["1/3", "2/3", "3/3"]] {
-            let shards = names.map(|name| name.parse::<Shard>().unwrap());
-            let programs: BTreeSet<_> = shards.iter().flat_map(|shard| (0..4).map(|nth| shard.program(nth))).collect();
-            assert_eq!(programs, (0..12).collect());
-        }
-        assert!(["4/3", "0/0", "1", "a/b"].iter().all(|name| name.parse::<Shard>().is_err()));
     }
 }

@@ -32,9 +32,15 @@ impl Lineage {
     }
 }
 
-/// A touch, how many programs have had it, and the first that did.
+/// A touch that some program has had.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Kept(u32, u64, Lineage);
+struct Kept {
+    touch: u32,
+    /// How many programs have had it.
+    programs: u64,
+    /// The first that did.
+    first: Lineage,
+}
 
 /// What a campaign has touched, and the programs that first did.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -61,16 +67,16 @@ impl Guide {
         let dice = entropy(!seed, number);
         let draws = dice.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes) as usize % self.kept.len());
         let contenders = draws.take(CONTENDERS).map(|index| &self.kept[index]);
-        let parent = contenders.filter(|kept| kept.2.0.len() < MAX_GENERATIONS).min_by_key(|kept| kept.1);
-        Lineage(parent.iter().flat_map(|kept| &kept.2.0).copied().chain([number]).collect())
+        let parent = contenders.filter(|kept| kept.first.0.len() < MAX_GENERATIONS).min_by_key(|kept| kept.programs);
+        Lineage(parent.iter().flat_map(|kept| &kept.first.0).copied().chain([number]).collect())
     }
 
     /// Counts a program's touches, and keeps it for each that is new.
     pub fn learn(&mut self, lineage: &Lineage, touches: &[u32]) {
         for &touch in touches {
-            match self.kept.binary_search_by_key(&touch, |kept| kept.0) {
-                Ok(index) => self.kept[index].1 += 1,
-                Err(index) => self.kept.insert(index, Kept(touch, 1, lineage.clone())),
+            match self.kept.binary_search_by_key(&touch, |kept| kept.touch) {
+                Ok(index) => self.kept[index].programs += 1,
+                Err(index) => self.kept.insert(index, Kept { touch, programs: 1, first: lineage.clone() }),
             }
         }
     }
@@ -82,10 +88,12 @@ impl Guide {
 
     /// What has and has not been reached.
     pub fn reach(&self) -> Reach {
-        let mut reach = Reach { reached: BTreeMap::new(), not_reached: Vec::new() };
+        let mut reach = Reach::default();
         for behaviour in Behaviour::all() {
             let (Touch(first), Touch(last)) = behaviour.touches().into_inner();
-            match self.kept.partition_point(|kept| kept.0 <= last) - self.kept.partition_point(|kept| kept.0 < first) {
+            match self.kept.partition_point(|kept| kept.touch <= last)
+                - self.kept.partition_point(|kept| kept.touch < first)
+            {
                 0 => reach.not_reached.push(behaviour.to_string()),
                 ways => _ = reach.reached.insert(behaviour.to_string(), ways),
             }

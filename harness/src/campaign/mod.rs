@@ -1,34 +1,27 @@
-//! Running many cases on many workers, and keeping what they find.
+//! Running many cases on many workers.
 //!
 //! Work goes in rounds. A round's cases run in parallel, and their results are then taken in order. What a campaign
 //! finds therefore does not depend on the number of workers, and it can be saved and resumed between any two rounds.
 
 pub mod check;
 mod crew;
-mod distil;
-mod examine;
-mod finding;
-mod folder;
 pub mod fuzz;
-pub mod gate;
 mod guide;
-mod ledger;
-mod stored;
+mod interrupt;
+mod shard;
 mod tally;
 mod timeline;
 
-pub use crew::{Crew, Interrupt, cpu_seconds};
-pub use distil::{distil, essential_steps};
-pub use finding::Finding;
-pub use folder::{Folder, write_atomically};
+pub use crew::{Crew, cpu_seconds};
 pub use guide::{Guide, Reach};
-pub use ledger::{Ledger, Sighting};
-pub use stored::Stored;
+pub use interrupt::Interrupt;
+pub use shard::Shard;
 pub use tally::Tally;
 pub use timeline::Timeline;
 
-use crate::baseline::Baseline;
+use crate::gate::Baseline;
 use crate::report::Console;
+use crate::store::Folder;
 
 /// What every campaign works with.
 pub struct Context<'a> {

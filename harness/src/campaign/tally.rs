@@ -14,7 +14,6 @@ const MAX_REASONS: usize = 200;
 
 /// How many cases ended how. The names are those of the JSON summary.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[expect(missing_docs, reason = "the counts are named after their verdicts")]
 pub struct Tally {
     pub cases: u64,
     pub agreed: u64,
@@ -36,8 +35,8 @@ pub struct Tally {
     pub hazard_by_rule: BTreeMap<String, u64>,
     pub unsupported_by_feature: BTreeMap<String, u64>,
     pub over_budget_by_limit: BTreeMap<String, u64>,
-    /// How many cases had each number of events. Stored beside the rest, as summaries show only its median.
-    #[serde(skip)]
+    /// How many cases had each number of events. A summary keeps only the median.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub cases_by_events: BTreeMap<u32, u64>,
 }
 
@@ -97,16 +96,20 @@ impl Tally {
         add_all(&mut self.hazard_by_rule, other.hazard_by_rule);
         add_all(&mut self.unsupported_by_feature, other.unsupported_by_feature);
         add_all(&mut self.over_budget_by_limit, other.over_budget_by_limit);
-        add_all(&mut self.cases_by_events, other.cases_by_events);
     }
 
-    /// The median over all cases; one that was not compared has no events.
-    pub fn median_events(&self) -> u32 {
+    /// How many cases ran on both sides.
+    pub fn compared(&self) -> u64 {
+        self.agreed + self.diverged
+    }
+
+    /// The median over all cases, in place of the counts that it comes from. A case that was not compared has no events.
+    pub fn take_median_events(&mut self) -> u32 {
         let mut seen = 0;
-        let middle = self.cases_by_events.iter().find(|(_, cases)| {
-            seen += **cases;
+        let middle = std::mem::take(&mut self.cases_by_events).into_iter().find(|(_, cases)| {
+            seen += *cases;
             2 * seen >= self.cases
         });
-        middle.map_or(0, |(events, _)| *events)
+        middle.map_or(0, |(events, _)| events)
     }
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Guide, Ledger};
+use super::Guide;
+use crate::group::Ledger;
 
 /// Seconds from the start of a campaign to the end of the round that first had each thing.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

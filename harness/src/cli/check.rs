@@ -3,16 +3,23 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::options::{Sides, Workplace};
-use crate::campaign::check::check;
-use crate::campaign::gate::{self, Audit};
+use super::options::Sides;
+use super::workplace::Workplace;
+use crate::campaign::check::{Checked, IdleStep};
 use crate::compare::Setup;
-use crate::report::{Console, Part, Summary};
+use crate::gate::{self, Audit};
+use crate::generate::entropy;
+use crate::merge::Part;
+use crate::report::{Console, Summary};
 use crate::worker::Launcher;
 use crate::{Error, Result, corpus};
 
 /// The gate's generated programs, which make about ten cases each.
-const GATE_PROGRAMS: u64 = 64;
+const GATE_PROGRAMS: usize = 64;
+/// They are always the first programs of this seed.
+const GATE_SEED: u64 = 0;
+/// Generated files have many such steps, so only the first are named.
+const IDLE_STEPS_SHOWN: usize = 10;
 
 /// Compare case files, or the built-in corpus
 #[derive(clap::Args)]
@@ -25,7 +32,7 @@ pub struct Arguments {
     paths: Vec<PathBuf>,
     /// Also compare the first N generated programs of a fixed seed [default: 64 with no PATH and a baseline, else 0]
     #[arg(long, value_name = "N")]
-    programs: Option<u64>,
+    programs: Option<usize>,
     /// Also run the cases that are held back, in throwaway processes, and report CPython's own crashes
     #[arg(long)]
     hazards: bool,
@@ -47,8 +54,9 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
     let baseline = workplace.baseline(*update_baseline)?;
     let ((checked, audit), mut ended) = workplace.run_with(baseline, &setup, launcher, console, |context| {
         context.folder.ensure_no_campaign()?;
-        let mut checked = check(context, &files)?;
-        gate::run_batch(context, programs, &mut checked)?;
+        let mut checked = Checked::default();
+        checked.compare_files(context, &files)?;
+        checked.compare_programs(context, programs, |number| entropy(GATE_SEED, number as u64))?;
         let audit =
             if context.interrupt.is_raised() { Audit::default() } else { gate::audit(context, &files, &checked)? };
         Ok((checked, audit))
@@ -56,6 +64,11 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
     let mut summary =
         Summary::new("check", ended.versions.clone(), checked.tally, checked.ledger.findings(), started.elapsed());
     summary.not_compared = checked.not_compared;
+    // Some of the corpus is there to show that an event does not come.
+    summary.idle_steps = if paths.is_empty() { Vec::new() } else { checked.idle_steps };
+    for IdleStep { path, step } in summary.idle_steps.iter().take(IDLE_STEPS_SHOWN) {
+        console.warning(&format!("{path}: this step never fired, or found no frame: {step}"));
+    }
     summary.skipped = checked.skipped;
     summary.errors = [errors, checked.errors].concat();
     summary.stale = audit.stale;

@@ -4,12 +4,15 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::campaign::{Finding, Folder, Stored, write_atomically};
-use crate::corpus::{CaseFile, InputError};
+use super::options::reference;
+use crate::group::Finding;
+use crate::input::InputError;
 use crate::report::Console;
 use crate::reproduce::suite;
 use crate::reproduce::unittest::{Test, render};
+use crate::store::{Stored, write_atomically};
 use crate::subjects::Side;
+use crate::text::counted;
 use crate::{Error, Result};
 
 /// Write findings, or a suite of frame behaviours, as a plain unittest file
@@ -26,18 +29,24 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 3000)]
     programs: u64,
     /// What the suite's expectations come from: a command that runs a Python file, or `embedded`
-    #[arg(long, value_name = "CMD", default_value = "embedded")]
+    #[arg(long, value_name = "CMD", default_value = "embedded", value_parser = reference)]
     reference: Side,
     /// The folder to write to
     #[arg(long, value_name = "DIR", default_value = ".")]
     out: PathBuf,
 }
 
-/// Tests, who they pass on, and what has no test.
-type Exported = (Vec<Test>, String, Vec<String>);
+#[derive(Default)]
+struct Exported {
+    tests: Vec<Test>,
+    /// Who they pass on.
+    reference: String,
+    /// What has no test.
+    left_out: Vec<String>,
+}
 
 pub fn execute(arguments: &Arguments, console: &Console) -> Result<u8> {
-    let (name, (tests, reference, left_out)) = if arguments.suite {
+    let (name, Exported { tests, reference, left_out }) = if arguments.suite {
         ("suite", of_behaviours(arguments, console)?)
     } else {
         ("findings", of_findings(&arguments.runs)?)
@@ -50,7 +59,7 @@ pub fn execute(arguments: &Arguments, console: &Console) -> Result<u8> {
     write_atomically(&path, render(&tests, &reference).as_bytes())?;
     let path = path.display().to_string();
     let json = json!({ "format": 1, "path": path, "tests": tests.len(), "reference": reference, "left_out": left_out });
-    console.result(&json, &format!("wrote {} tests to {path}", tests.len()));
+    console.result(&json, &format!("wrote {} to {path}", counted(tests.len(), "test")));
     Ok(0)
 }
 
@@ -58,25 +67,27 @@ fn of_behaviours(arguments: &Arguments, console: &Console) -> Result<Exported> {
     let reference = arguments.reference.start()?.version();
     let progress = console.progress(Some(arguments.programs));
     let suite = suite::build(&arguments.reference, arguments.programs, || progress.advance(1, || "programs".into()))?;
-    Ok((suite.tests, reference, suite.uncovered))
+    Ok(Exported { tests: suite.tests, reference, left_out: suite.uncovered })
 }
 
 fn of_findings(runs: &[PathBuf]) -> Result<Exported> {
-    let (mut tests, mut reference, mut left_out) = (Vec::<Test>::new(), String::new(), Vec::new());
+    let Exported { mut tests, mut reference, mut left_out } = Exported::default();
     for run in runs {
-        let summary = Stored(run).summary()?.ok_or_else(|| InputError::new(run, "no run is in it"))?;
+        let summary = Stored(run)
+            .summary()?
+            .ok_or_else(|| InputError::new(run, "no run is in it; give the --out folder of `check` or `fuzz`"))?;
         reference = summary.versions.reference;
         // The gravest go last, since a crash ends the test run.
         for Finding { id, title, assertion, divergence, .. } in summary.findings.into_iter().rev() {
             match assertion.filter(|_| !divergence.evidence.kills_reference) {
                 _ if tests.iter().any(|test| test.name == id) => {}
                 Some(assertion) => {
-                    let case = CaseFile::at(Folder::case_in(run, &id)).load()?;
+                    let case = Stored(run).case(&id)?;
                     tests.push(Test { name: id, remarks: vec![title], case, assertion });
                 }
                 None => left_out.push(format!("{id}, which has no reproducer that passes on the reference")),
             }
         }
     }
-    Ok((tests, reference, left_out))
+    Ok(Exported { tests, reference, left_out })
 }

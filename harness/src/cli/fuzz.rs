@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use super::options::{Sides, Workplace, duration};
+use super::options::{Sides, duration, positive_duration};
+use super::workplace::Workplace;
 use crate::Result;
-use crate::campaign::cpu_seconds;
-use crate::campaign::fuzz::{Campaign, Plan, Shard};
+use crate::campaign::fuzz::{Campaign, Plan};
+use crate::campaign::{Shard, cpu_seconds};
 use crate::compare::Setup;
 use crate::report::Console;
 use crate::worker::Launcher;
@@ -20,7 +21,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(60);
 )]
 pub struct Arguments {
     /// Stop after this long, such as 90s, 10m or 8h [default: 1m, unless --cases is given]
-    #[arg(long, value_parser = duration)]
+    #[arg(long, value_parser = positive_duration)]
     time: Option<Duration>,
     /// Stop after this many cases
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
@@ -62,6 +63,6 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
         campaign.run(context, &plan).map(|()| campaign)
     })?;
     campaign.earlier_cpu_seconds += cpu_seconds();
-    campaign.save(&ended.folder)?;
+    ended.folder.save_campaign(&campaign)?;
     ended.conclude(campaign.summary(), console)
 }

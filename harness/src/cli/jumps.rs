@@ -1,18 +1,22 @@
 //! `framediff jumps`
 
+use std::fmt;
 use std::path::PathBuf;
 
 use framediff_engine::code::marshal;
 use framediff_protocol::Program;
-use serde_json::json;
+use serde::Serialize;
 
-use crate::campaign::{Interrupt, write_atomically};
+use super::options::reference;
+use crate::campaign::Interrupt;
 use crate::compare::{Setup, Versions, compile};
-use crate::corpus::{CaseFile, InputError};
-use crate::exhibit::{Attempt, JumpGrid};
+use crate::corpus::CaseFile;
+use crate::exhibit::{JumpGrid, TriedJump};
+use crate::input::InputError;
+use crate::jump_map::JumpMap;
 use crate::report::{Console, html};
 use crate::scan::Source;
-use crate::scan::jump_map::JumpMap;
+use crate::store::write_atomically;
 use crate::subjects::{self, Side};
 use crate::worker::{Launcher, Supervisor};
 use crate::{Error, Result};
@@ -38,49 +42,56 @@ pub struct Arguments {
     #[arg(long, value_name = "CMD")]
     subject: Option<Side>,
     /// What to judge the subject by: a command that runs a Python file, or `embedded`
-    #[arg(long, value_name = "CMD", default_value = "embedded", requires = "subject")]
+    #[arg(long, value_name = "CMD", default_value = "embedded", value_parser = reference, requires = "subject")]
     reference: Side,
     /// Draw the maps in jumps.html in this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
 
+/// What `--json` prints.
+#[derive(Serialize)]
+struct Answer {
+    format: u32,
+    file: String,
+    functions: Vec<JumpMap>,
+    #[serde(flatten)]
+    verdicts: Option<Verdicts>,
+}
+
+/// What came of making the jumps on both sides.
+#[derive(Serialize)]
+struct Verdicts {
+    #[serde(flatten)]
+    versions: Versions,
+    compared: usize,
+    disagreements: Vec<TriedJump>,
+    other_lineno: Vec<TriedJump>,
+}
+
 pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) -> Result<u8> {
     let Arguments { file, subject, reference, out, .. } = arguments;
     let (program, maps) = analyse(arguments)?;
-    let mut json = json!({ "format": 1, "file": file.display().to_string(), "functions": maps });
-    let mut text = maps.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n");
-    let is_drawn = subject.is_some() || out.is_some();
     let named = |map: &JumpMap| (format!("{}, line {}", map.function, map.first_line), JumpGrid::new(map));
-    let mut grids: Vec<_> = maps.iter().filter(|_| is_drawn).map(named).collect();
-    let (mut versions, mut disagreements) = (None, Vec::new());
+    let mut grids: Vec<_> = maps.iter().filter(|_| subject.is_some() || out.is_some()).map(named).collect();
+    let mut verdicts = None;
     if let Some(subject) = subject {
         let program =
             program.as_ref().ok_or_else(|| InputError::new(file, "--subject takes source, not a .pyc file"))?;
         let setup = Setup { subject: subject.clone(), reference: reference.clone(), ..Setup::default() };
-        let sides = survey(&mut grids, program, Supervisor::new(launcher.clone(), setup), console)?;
-        let tried = grids.iter().flat_map(|(_, grid)| &grid.tried).filter(|jump| jump.was_compared());
-        disagreements = tried.clone().filter(|jump| jump.disagrees()).collect();
-        let strays: Vec<_> = tried.clone().filter(|jump| jump.strays()).collect();
-        text += &describe(&disagreements, tried.clone().count(), &sides);
-        if !strays.is_empty() {
-            text += &format!(
-                "\n{} jumps that both accept leave another f_lineno; --json and --out show them",
-                strays.len()
-            );
-        }
-        json["other_lineno"] = json!(strays);
-        (json["reference"], json["subject"]) = (json!(sides.reference), json!(sides.subject));
-        (json["compared"], json["disagreements"]) = (json!(tried.count()), json!(disagreements));
-        versions = Some(sides);
+        verdicts = Some(survey(&mut grids, program, Supervisor::new(launcher.clone(), setup), console)?);
     }
     if let Some(path) = out.as_ref().map(|folder| folder.join("jumps.html")) {
         let source = if let Some(Program::Source(text)) = &program { &text[..] } else { &[] };
-        write_atomically(&path, html::jumps(file, source, &grids, versions.as_ref()).as_bytes())?;
+        let versions = verdicts.as_ref().map(|verdicts| &verdicts.versions);
+        write_atomically(&path, html::jumps(file, source, &grids, versions).as_bytes())?;
         console.note(&format!("the map is {}", path.display()));
     }
-    console.result(&json, &text);
-    Ok(u8::from(!disagreements.is_empty()))
+    let parts: Vec<_> = maps.iter().map(ToString::to_string).chain(verdicts.iter().map(ToString::to_string)).collect();
+    let text = if parts.is_empty() { "there is no line to jump to".into() } else { parts.join("\n\n") };
+    let conforms = verdicts.as_ref().is_none_or(|verdicts| verdicts.disagreements.is_empty());
+    console.result(&Answer { format: 1, file: file.display().to_string(), functions: maps, verdicts }, &text);
+    Ok(u8::from(!conforms))
 }
 
 /// The file's program, unless it is a `.pyc` file, and the maps that were asked for.
@@ -101,7 +112,7 @@ fn analyse(Arguments { file, function, from, .. }: &Arguments) -> Result<(Option
     if let (Some(name), []) = (function, &maps[..]) {
         return Err(refuse(&format!("there is no function named {name}")).into());
     }
-    maps.retain(|map| !map.groups.is_empty());
+    maps.retain(|map| map.groups.iter().any(|group| !group.to.is_empty()));
     if let (Some(line), []) = (from, &maps[..]) {
         let place = function.as_ref().map(|name| format!(" in {name}")).unwrap_or_default();
         return Err(refuse(&format!("no line event fires on line {line}{place}, so no jump starts there")).into());
@@ -114,7 +125,7 @@ fn survey(
     program: &Program,
     mut supervisor: Supervisor,
     console: &Console,
-) -> Result<Versions> {
+) -> Result<Verdicts> {
     let (versions, interrupt, progress) = (supervisor.versions()?, Interrupt::on_signal(), console.progress(None));
     for (_, grid) in grids.iter_mut() {
         grid.heed(&versions);
@@ -123,19 +134,32 @@ fn survey(
             !interrupt.is_raised()
         })?;
     }
-    if !grids.iter().flat_map(|(_, grid)| &grid.tried).any(Attempt::was_compared) {
-        return Err(Error::Usage(format!(
-            "no jump was compared: the program reaches none of these lines, or {} cannot run it and jump",
-            versions.subject
-        )));
+    let tried = grids.iter().flat_map(|(_, grid)| &grid.tried);
+    let compared: Vec<_> = tried.filter(|jump| jump.was_compared()).collect();
+    if compared.is_empty() {
+        let cause = format!("the program reaches none of these lines, or {} cannot run it and jump", versions.subject);
+        return Err(Error::Usage(format!("no jump was compared: {cause}")));
     }
-    Ok(versions)
+    let those_that = |test: fn(&TriedJump) -> bool| compared.iter().copied().filter(|it| test(it)).cloned().collect();
+    Ok(Verdicts {
+        versions,
+        compared: compared.len(),
+        disagreements: those_that(TriedJump::disagrees),
+        other_lineno: those_that(TriedJump::strays),
+    })
 }
 
-fn describe(disagreements: &[&Attempt], compared: usize, versions: &Versions) -> String {
-    let [left, right] = versions.short_names();
-    let lines = disagreements.iter().map(|Attempt { function, from, to, reference, subject }| {
-        format!("\n  in {function}, from {from} to {to}\n    {left}: {reference}\n    {right}: {subject}")
-    });
-    format!("\n\n{versions}: {} of {compared} verdicts differ{}", disagreements.len(), lines.collect::<String>())
+impl fmt::Display for Verdicts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Verdicts { versions, compared, disagreements, other_lineno } = self;
+        let [left, right] = versions.short_names();
+        write!(f, "{versions}: {} of {compared} verdicts differ", disagreements.len())?;
+        for TriedJump { function, from, to, reference, subject } in disagreements {
+            write!(f, "\n  in {function}, from {from} to {to}\n    {left}: {reference}\n    {right}: {subject}")?;
+        }
+        match other_lineno.len() {
+            0 => Ok(()),
+            count => write!(f, "\n{count} jumps that both accept leave another f_lineno; --json and --out show them"),
+        }
+    }
 }

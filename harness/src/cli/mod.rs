@@ -11,6 +11,7 @@ mod replay;
 mod report;
 mod run;
 mod scan;
+mod workplace;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

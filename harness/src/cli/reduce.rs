@@ -4,14 +4,18 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use framediff_protocol::source_lines;
 use serde_json::json;
 
-use super::options::{Sides, duration};
-use crate::campaign::{Interrupt, distil, essential_steps, write_atomically};
+use super::options::{Sides, positive_duration};
+use crate::campaign::Interrupt;
 use crate::compare::{Outcome, Setup, Verdict};
-use crate::corpus::{CaseFile, InputError};
+use crate::corpus::CaseFile;
 use crate::diff::Divergence;
+use crate::group::{Deadline, Specimen};
+use crate::input::{self, InputError};
 use crate::report::Console;
+use crate::store::write_atomically;
 use crate::worker::{Launcher, Supervisor};
 use crate::{Error, Result};
 
@@ -30,7 +34,7 @@ pub struct Arguments {
     #[arg(long)]
     hazards: bool,
     /// Settle for the best so far after this long, or at Ctrl-C
-    #[arg(long, value_parser = duration, default_value = "2m")]
+    #[arg(long, value_parser = positive_duration, default_value = "2m")]
     time: Duration,
     /// Write the result to ID.py in this folder [default: standard output]
     #[arg(long, value_name = "DIR")]
@@ -46,14 +50,13 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
     let first = supervisor.check(&case)?.map_err(|error| InputError::within(&arguments.file, error))?;
     let outcome = if first.divergences.is_empty() { first } else { supervisor.confirm(&case, &first)? };
     let cause = choose(&outcome, arguments).map_err(|reason| InputError::new(&arguments.file, reason))?;
-    let (essence, cause) = essential_steps(&mut supervisor, &case, cause)?;
+    let specimen = Specimen::new(case.clone(), &outcome, cause).with_essential_steps(&mut supervisor)?;
     let has_same_id = |first: &Divergence, found: &Divergence| first.id() == found.id() && first.same_symptom(found);
-    let (reduced, divergence) =
-        distil(&mut supervisor, &essence, &cause, has_same_id, arguments.time, &Interrupt::on_signal())?;
+    let Specimen { case: reduced, divergence, .. } =
+        specimen.reduced(&mut supervisor, has_same_id, &Deadline::new(arguments.time, &Interrupt::on_signal()))?;
 
     let (id, file) = (divergence.id(), reduced.to_bytes());
-    let [before, after] =
-        [&case, &reduced].map(|case| String::from_utf8_lossy(case.program.as_bytes()).lines().count());
+    let [before, after] = [&case, &reduced].map(|case| source_lines(case.program.as_bytes()).count());
     let path = arguments.out.as_ref().map(|folder| folder.join(format!("{id}.py")));
     console.note(&format!("{id}: {}; from {before} lines to {after}", divergence.title()));
     if let Some(path) = &path {
@@ -62,7 +65,7 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
     if console.is_json() || path.is_some() {
         let json = json!({
             "format": 1, "id": id, "aspect": divergence.aspect, "title": divergence.title(),
-            "lines_before": before, "lines": after, "reproducer": path, "case": String::from_utf8_lossy(&file),
+            "lines_before": before, "lines": after, "reproducer": path, "case": input::decode(&file),
         });
         console.result(&json, &path.unwrap_or_default().display().to_string());
     } else {

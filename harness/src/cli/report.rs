@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::baseline::Baseline;
-use crate::campaign::{Folder, Stored};
-use crate::corpus::InputError;
+use crate::gate::Baseline;
+use crate::input::InputError;
 use crate::merge::{self, Changes, Run};
 use crate::report::{Console, Section, conformance};
+use crate::store::{Folder, Stored};
 use crate::{Error, Result};
 
 /// Merge runs and shards, compare subjects, or tell what is new and what is fixed

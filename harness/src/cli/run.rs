@@ -10,7 +10,8 @@ use framediff_protocol::{Executable, Mode, Record, Trace, unescape};
 use serde_json::json;
 
 use crate::compare::compile;
-use crate::corpus::{CaseFile, InputError};
+use crate::corpus::CaseFile;
+use crate::input::InputError;
 use crate::report::Console;
 use crate::subjects::{self, Side, child, exit};
 use crate::worker::Launcher;

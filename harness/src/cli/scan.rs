@@ -5,12 +5,14 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use super::options::Workplace;
+use super::workplace::Workplace;
 use crate::Result;
 use crate::compare::Setup;
 use crate::diff::Aspect;
-use crate::report::{Console, Part, Summary};
-use crate::scan::{Counts, find, scan};
+use crate::input;
+use crate::merge::Part;
+use crate::report::{Console, Summary};
+use crate::scan::{Counts, scan};
 use crate::worker::Launcher;
 
 /// Compare the tables, slots and jump verdicts of real code, without running it
@@ -26,7 +28,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) -> Result<u8> {
     let started = Instant::now();
-    let (files, errors) = find(&arguments.paths);
+    let (files, errors) = input::find(&arguments.paths, &["py", "pyc"]);
     let (scanned, ended) = arguments.workplace.run(&Setup::default(), launcher, console, |context| {
         context.folder.ensure_no_campaign()?;
         scan(context, &files)
@@ -36,14 +38,15 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
 
     // Real trees hold files that are meant not to compile. One that was asked for by name is bad input.
     let (bad_input, in_folders): (Vec<_>, Vec<_>) = scanned.not_compiled.iter().cloned().partition(|error| {
-        summary.tally.cases == 0 || arguments.paths.iter().any(|named| named == Path::new(&error.path))
+        summary.tally.cases == 0
+            || arguments.paths.iter().any(|named| input::plain_path(named) == Path::new(&error.path))
     });
     summary.errors = [errors, bad_input].concat();
 
     let Counts { code_objects, jump_verdicts, held_back } = scanned.counts;
     summary.remarks.push(format!("{code_objects} code objects, {held_back} held back; {jump_verdicts} jump verdicts"));
-    let held = scanned.not_compared.iter().filter(|exception| exception.expected);
-    summary.remarks.extend(held.map(|exception| format!("held back in {}: {}", exception.path, exception.reason)));
+    let held = scanned.not_compared.iter().filter(|file| file.expected);
+    summary.remarks.extend(held.map(|file| format!("held back in {}: {}", file.path, file.reason)));
     if !in_folders.is_empty() {
         summary.remarks.push(format!("files that do not compile: {}", in_folders.len()));
         summary.remarks.extend(in_folders.iter().map(|error| format!("  {error}")));

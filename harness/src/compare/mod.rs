@@ -103,7 +103,10 @@ impl Comparer {
         let Case { program, script, marks } = case;
         let marshal = self.load(program)?;
         let heed_hazards = self.sides.versions.has_modelled_reference() || marks.expect.is_some();
-        let outcome = self.compare(program, self.mode(script), heed_hazards);
+        let mut outcome = self.compare(program, self.mode(script), heed_hazards);
+        if outcome.verdict == Verdict::Agreed {
+            outcome.idle_steps = script.idle_steps(&self.sides.reference.trace);
+        }
         let mut outcome = self.with_plain_run(program, outcome, heed_hazards);
         if marks.minimal {
             outcome.divergences = outcome.divergences.into_iter().map(Divergence::in_a_minimal_case).collect();
@@ -216,6 +219,7 @@ impl Comparer {
             events: reference.events(),
             jumped: reference.jumped(),
             reference_digest,
+            idle_steps: Vec::new(),
         }
     }
 

@@ -87,6 +87,8 @@ pub struct Outcome {
     pub jumped: bool,
     /// With divergences, a hash of the reference's traces, to tell whether it repeats itself.
     pub reference_digest: u64,
+    /// The indexes of the steps that never fired on the reference, or found no frame. Only a single check looks for them.
+    pub idle_steps: Vec<usize>,
 }
 
 impl From<Verdict> for Outcome {
@@ -98,6 +100,7 @@ impl From<Verdict> for Outcome {
             events: 0,
             jumped: false,
             reference_digest: 0,
+            idle_steps: Vec::new(),
         }
     }
 }

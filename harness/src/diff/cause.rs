@@ -1,5 +1,6 @@
 //! What a difference comes with, and the words and id that its cause gets from that.
 
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -30,6 +31,13 @@ pub enum Circumstance {
 
 /// A circumstance, and the aspect that a difference has in its light.
 pub type Explanation = (Aspect, Option<Circumstance>);
+
+impl Aspect {
+    /// The aspect of the finding with this id.
+    pub fn of_id(id: &str) -> Option<Aspect> {
+        Aspect::from_str(id.split_once('-')?.0, false).ok()
+    }
+}
 
 impl Divergence {
     /// The cause in plain words. With the aspect, it is the cause's whole signature.

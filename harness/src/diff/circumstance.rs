@@ -5,7 +5,7 @@ use framediff_protocol::{EventKind, Record, Step, Target};
 use super::disturbance::{self, is_jump, jumps_tried, most_drastic, since_last_event};
 use super::outline::Outline;
 use super::values::exception_aspect;
-use super::{Aspect, Circumstance, Difference, Explanation, Observable, Sequel};
+use super::{Aspect, Circumstance, Difference, Explanation, Observable, Sequel, Symptom};
 use crate::syntax::Construct;
 
 /// Where in the reference's run a difference shows.
@@ -81,8 +81,8 @@ impl<'a> Scene<'a> {
             return disturbance::within_an_expression(self.past(), self.outline).map(|it| (Aspect::Jump, Some(it)));
         }
         let step = most_drastic(self.past(), (0..self.past().len()).rev());
-        let is_stray_at_landing = difference.sequel == Sequel::GoOn
-            && difference.summary == "extra line event"
+        let is_stray_at_landing = (difference.symptom, difference.sequel) == (Symptom::ExtraRecord, Sequel::GoOn)
+            && matches!(self.found, Record::Event { kind: EventKind::Line, .. })
             && since_last_event(self.past()).any(is_jump);
         let is_upset = difference.sequel == Sequel::Stop && difference.aspect != Aspect::Lifecycle;
         match step {
@@ -115,7 +115,7 @@ impl<'a> Scene<'a> {
 
     /// For a difference that leaves the runs in step: the step that its frame has just had, or else its construct.
     fn nearby(&self, difference: &Difference) -> Option<Circumstance> {
-        let record = if difference.summary.starts_with("extra") { self.found } else { self.expected() };
+        let record = if difference.symptom == Symptom::ExtraRecord { self.found } else { self.expected() };
         let function = record.frame().map(|frame| frame.function);
         let is_own = |record: &Record| function.is_none() || record.frame().map(|frame| frame.function) == function;
         let previous = self.past().iter().rposition(|record| matches!(record, Record::Event { .. }) && is_own(record));

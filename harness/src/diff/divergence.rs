@@ -36,11 +36,35 @@ impl fmt::Display for Aspect {
     }
 }
 
+/// What kind of difference it is, where that decides how it is treated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Symptom {
+    /// A wrong line number, in a frame, an event or a traceback.
+    Position,
+    /// A wrong `f_back` chain.
+    Callers,
+    /// A record that only the subject has.
+    ExtraRecord,
+    /// A step that fires on one side only.
+    MisfiredStep,
+    /// An event for the `StopIteration` that ends a loop, which CPython's specialisation decides.
+    LoopsEnd,
+    /// The reference raises `SystemError`, which is CPython's own word for its bug, and the subject something else.
+    InternalErrorOfReference,
+    /// Any other.
+    #[default]
+    Other,
+}
+
 /// One way in which a subject's run differs from the reference's.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Divergence {
     /// What it is about.
     pub aspect: Aspect,
+    /// What kind of difference it is.
+    #[serde(default)]
+    pub symptom: Symptom,
     /// What differs, with no name, line or text of the case: `extra line event`.
     pub difference: String,
     /// More of what differs. It keeps a reduction on course, but would split a cause if it were in the title.
@@ -68,6 +92,7 @@ impl Divergence {
     pub fn without_place(aspect: Aspect, difference: String, reference: String, subject: String) -> Self {
         Divergence {
             aspect,
+            symptom: Symptom::Other,
             difference,
             detail: String::new(),
             circumstance: None,
@@ -79,11 +104,6 @@ impl Divergence {
             subject,
             evidence: Evidence::default(),
         }
-    }
-
-    /// Whether the reference raised `SystemError` and the subject did not. That is CPython's own word for its bug.
-    pub fn is_internal_error_of_reference(&self) -> bool {
-        self.difference.ends_with("in place of SystemError")
     }
 
     /// The reference's own death, as `report` tells it.
@@ -107,6 +127,7 @@ pub(super) enum Sequel {
 /// A divergence before it is put in its context.
 pub(super) struct Difference {
     pub aspect: Aspect,
+    pub symptom: Symptom,
     pub summary: String,
     pub detail: String,
     pub sequel: Sequel,
@@ -118,7 +139,12 @@ pub(super) struct Difference {
 
 impl Difference {
     pub fn new(aspect: Aspect, summary: impl Into<String>, sequel: Sequel) -> Self {
-        Difference { aspect, summary: summary.into(), detail: String::new(), sequel, sides: None, observable: None }
+        let (symptom, summary) = (Symptom::Other, summary.into());
+        Difference { aspect, symptom, summary, detail: String::new(), sequel, sides: None, observable: None }
+    }
+
+    pub fn of_kind(self, symptom: Symptom) -> Self {
+        Difference { symptom, ..self }
     }
 
     pub fn about(self, observable: Observable) -> Self {

@@ -4,11 +4,10 @@ use framediff_protocol::{EventKind, FrameState, Record, StepStatus};
 
 use super::disturbance::is_jump;
 use super::values::{
-    differ_only_in_order, differ_only_in_wording, exception_aspect, exception_pattern, exception_type, sort, unexpected,
+    INTERNAL_ERROR, differ_only_in_wording, exception_aspect, exception_pattern, exception_type, instead, reworded,
+    unexpected,
 };
-use super::{Aspect, Detail, Difference, Observable, Rules, Sequel, output};
-
-pub(super) const ANY_VARIABLE: &str = "a variable";
+use super::{Aspect, Detail, Difference, Observable, Rules, Sequel, Symptom, locals, output};
 
 /// `after_jump` says that a step has made a jump since the last event.
 pub(super) fn compare(expected: &Record, found: &Record, after_jump: bool, rules: &Rules) -> Vec<Difference> {
@@ -17,12 +16,11 @@ pub(super) fn compare(expected: &Record, found: &Record, after_jump: bool, rules
     }
     // A step that finds another frame is bound to have another result.
     if let Some(wrong) = expected.frame().zip(found.frame()).filter(|(left, right)| left.function != right.function) {
-        let difference = Difference::new(Aspect::Lifecycle, "wrong f_back", Sequel::Stop);
-        return vec![difference.showing(wrong.0.to_string(), wrong.1.to_string()).about(Observable::Position)];
+        return vec![another_frame().showing(wrong.0.to_string(), wrong.1.to_string()).about(Observable::Position)];
     }
     // A read changes nothing, so where the frames differ that is why it went wrong.
     if let (Record::Step { action: "read", frame: Some(left), .. }, Some(right)) = (expected, found.frame())
-        && let differences = locals(left, right, rules)
+        && let differences = locals::compare(left, right, rules)
         && !differences.is_empty()
     {
         return differences;
@@ -34,9 +32,14 @@ pub(super) fn compare(expected: &Record, found: &Record, after_jump: bool, rules
         let after_jump = matches!(expected, Record::Step { .. }) && (after_jump || is_jump(expected));
         differences.extend(position(left, right, after_jump, rules).map(|each| each.about(Observable::Position)));
         differences.extend(callers(left, right).map(|each| each.about(Observable::Callers)));
-        differences.extend(locals(left, right, rules));
+        differences.extend(locals::compare(left, right, rules));
     }
     differences
+}
+
+/// A step reaches a frame on one side that it does not on the other.
+fn another_frame() -> Difference {
+    Difference::new(Aspect::Lifecycle, "wrong f_back", Sequel::Stop).of_kind(Symptom::Callers)
 }
 
 /// The fields that are not a frame's.
@@ -46,14 +49,10 @@ fn own_fields(expected: &Record, found: &Record, rules: &Rules) -> Option<Differ
         (Record::Event { kind: EventKind::Exception, argument, .. }, Record::Event { argument: other, .. }) => {
             exceptions(argument, other, rules)
         }
-        (Record::Event { argument, .. }, Record::Event { argument: other, .. }) => (!rules.same_value(argument, other))
-            .then(|| {
-                Difference::new(
-                    Aspect::Output,
-                    format!("a return event has {}", instead(argument, other)),
-                    Sequel::Stop,
-                )
-            }),
+        (Record::Event { argument, .. }, Record::Event { argument: other, .. }) => {
+            let summary = || format!("a return event has {}", instead(argument, other));
+            (!rules.same_value(argument, other)).then(|| Difference::new(Aspect::Output, summary(), Sequel::Stop))
+        }
         (Record::Step { action, status, value, .. }, Record::Step { status: other_status, value: other, .. }) => {
             step(action, (*status, value), (*other_status, other), rules)
         }
@@ -73,7 +72,8 @@ fn own_fields(expected: &Record, found: &Record, rules: &Rules) -> Option<Differ
         ) => (!rules.same_value(exception, other) || (wording && context != other_context))
             .then(|| Difference::new(Aspect::Lifecycle, "wrong report of an unraisable error", Sequel::GoOn)),
         (Record::End { exception, traceback }, Record::End { exception: other, traceback: other_traceback }) => {
-            let wrong_traceback = || Difference::new(Aspect::Line, "wrong lines in a traceback", Sequel::GoOn);
+            let wrong_traceback =
+                || Difference::new(Aspect::Line, "wrong lines in a traceback", Sequel::GoOn).of_kind(Symptom::Position);
             exceptions(exception, other, rules).or_else(|| (traceback != other_traceback).then(wrong_traceback))
         }
         (Record::Output { stream, text }, Record::Output { text: other, .. }) => output::compare(*stream, text, other),
@@ -90,25 +90,16 @@ fn exceptions(expected: &str, found: &str, rules: &Rules) -> Option<Difference> 
     let (summary, sequel) = match (expected, found) {
         ("", _) => (unexpected(found), Sequel::Stop),
         (_, "") => (format!("{wanted} is not raised"), Sequel::Stop),
-        _ if wanted != got && wanted == "SystemError" => {
-            return Some(Difference::new(Aspect::Exception, "another exception in place of SystemError", Sequel::Stop));
+        _ if wanted != got && wanted == INTERNAL_ERROR => {
+            let difference =
+                Difference::new(Aspect::Exception, "another exception in place of SystemError", Sequel::Stop);
+            return Some(difference.of_kind(Symptom::InternalErrorOfReference));
         }
         _ if wanted != got => (format!("{got} in place of {wanted}"), Sequel::Stop),
         _ if differ_only_in_wording(expected, found) => (reworded(expected), Sequel::GoOn),
         _ => (format!("wrong attributes of {wanted}"), Sequel::GoOn),
     };
     Some(Difference::new(exception_aspect(&[expected, found]), summary, sequel))
-}
-
-fn reworded(exception: &str) -> String {
-    format!("other wording for {}", exception_pattern(exception))
-}
-
-fn instead(expected: &str, found: &str) -> String {
-    match (sort(expected), sort(found)) {
-        (wanted, got) if wanted == got => "a wrong value".into(),
-        (wanted, got) => format!("{got} in place of {wanted}"),
-    }
 }
 
 fn step(action: &str, expected: (StepStatus, &str), found: (StepStatus, &str), rules: &Rules) -> Option<Difference> {
@@ -125,12 +116,16 @@ fn step(action: &str, expected: (StepStatus, &str), found: (StepStatus, &str), r
     let refusal = || format!("{operation} is refused with {}", exception_pattern(other));
     let (summary, sequel) = match (status, other_status) {
         _ if status == other_status && rules.same_value(value, other) => return None,
-        (NoFrame, _) | (_, NoFrame) => return Some(Difference::new(Aspect::Lifecycle, "wrong f_back", Sequel::Stop)),
+        (NoFrame, _) | (_, NoFrame) => return Some(another_frame()),
         (Done, Done) => (format!("{operation} gives {}", instead(value, other)), Sequel::GoOn),
         (Done, Raised) => (refusal(), Sequel::Stop),
         (Raised, Done) => (format!("{operation} is accepted despite {}", exception_pattern(value)), Sequel::Stop),
         (Raised, Raised) if wanted != got && aspect == Aspect::Locals => (refusal(), Sequel::GoOn),
-        (Raised, Raised) if wanted != got => (format!("{operation} raises {got} in place of {wanted}"), Sequel::GoOn),
+        (Raised, Raised) if wanted != got => {
+            let symptom = if wanted == INTERNAL_ERROR { Symptom::InternalErrorOfReference } else { Symptom::Other };
+            let summary = format!("{operation} raises {got} in place of {wanted}");
+            return Some(Difference::new(aspect, summary, Sequel::GoOn).of_kind(symptom));
+        }
         (Raised, Raised) => (reworded(value), Sequel::GoOn),
     };
     Some(Difference::new(aspect, summary, sequel))
@@ -145,7 +140,8 @@ fn position(expected: &FrameState, found: &FrameState, after_jump: bool, rules: 
         (false, false) => (Aspect::Line, "wrong f_lasti", Sequel::GoOn),
     };
     let show = |frame: &FrameState| format!("{frame} at offset {}", frame.lasti);
-    Some(Difference::new(aspect, summary, sequel).showing(show(expected), show(found)))
+    let symptom = if expected.line == found.line { Symptom::Other } else { Symptom::Position };
+    Some(Difference::new(aspect, summary, sequel).of_kind(symptom).showing(show(expected), show(found)))
 }
 
 fn callers(expected: &FrameState, found: &FrameState) -> Option<Difference> {
@@ -163,67 +159,6 @@ fn callers(expected: &FrameState, found: &FrameState) -> Option<Difference> {
         _ => (Aspect::Lifecycle, "wrong f_back"),
     };
     let show = |frame: &FrameState| format!("callers: [{}]", frame.callers);
-    Some(Difference::new(aspect, summary, Sequel::GoOn).showing(show(expected), show(found)))
-}
-
-/// The slots that the compiler makes up are causes of their own; other names are just variables.
-pub(super) fn variable(name: &str) -> &str {
-    let is_hidden =
-        name.starts_with('.') || ["__class__", "__classdict__", "__conditional_annotations__"].contains(&name);
-    if is_hidden { name } else { ANY_VARIABLE }
-}
-
-/// Each name with its value on either side: the reference's in their order, then those that only the subject has.
-pub(super) fn pair_variables<'a>(frames: [Option<&FrameState<'a>>; 2]) -> Vec<(&'a str, [Option<&'a str>; 2])> {
-    let [expected, found] = frames.map(|frame| frame.map_or(&[][..], |frame| &frame.locals));
-    let (mut pairs, mut unmatched) = (Vec::new(), found.to_vec());
-    for &(name, value) in expected {
-        let partner = unmatched.iter().position(|(other, _)| *other == name);
-        pairs.push((name, [Some(value), partner.map(|index| unmatched.remove(index).1)]));
-    }
-    pairs.extend(unmatched.into_iter().map(|(name, value)| (name, [None, Some(value)])));
-    pairs
-}
-
-fn locals(expected: &FrameState, found: &FrameState, rules: &Rules) -> Vec<Difference> {
-    let pairs = pair_variables([Some(expected), Some(found)]).into_iter();
-    let mut differences: Vec<_> = pairs.filter_map(|(name, [left, right])| entry(name, left, right, rules)).collect();
-    let in_order = expected.locals.iter().zip(&found.locals).all(|(left, right)| left.0 == right.0);
-    // Once the runs have parted, whatever else differs here does so for the same reason.
-    if let Some(index) = differences.iter().position(|difference| difference.sequel == Sequel::Stop) {
-        return vec![differences.swap_remove(index)];
-    }
-    if differences.is_empty() && !in_order && rules.compares(Detail::Order) {
-        let names = |frame: &FrameState| frame.locals.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
-        let difference = Difference::new(Aspect::Locals, "f_locals is in another order", Sequel::GoOn);
-        differences.push(difference.showing(names(expected), names(found)).about(Observable::Names));
-    }
-    differences
-}
-
-fn entry(name: &str, expected: Option<&str>, found: Option<&str>, rules: &Rules) -> Option<Difference> {
-    let what = variable(name);
-    // A program computes with its own variables, so a wrong one spreads.
-    let sequel = if what == name || name.starts_with("__") { Sequel::GoOn } else { Sequel::Stop };
-    let difference = match (expected, found) {
-        (Some(value), Some(other)) if rules.same_value(value, other) => return None,
-        // These hold a class's namespace, whose order is that of a frame's `f_locals`.
-        (Some(value), Some(other))
-            if name.starts_with("__classdict")
-                && !rules.compares(Detail::Order)
-                && differ_only_in_order(value, other) =>
-        {
-            return None;
-        }
-        (Some(value), Some(other)) if differ_only_in_wording(value, other) => {
-            Difference::new(exception_aspect(&[value]), reworded(value), Sequel::GoOn)
-        }
-        (Some(value), Some(other)) => {
-            Difference::new(Aspect::Locals, format!("f_locals has {} for {what}", instead(value, other)), sequel)
-        }
-        (Some(_), None) => Difference::new(Aspect::Locals, format!("f_locals lacks {what}"), sequel),
-        (None, _) => Difference::new(Aspect::Locals, format!("f_locals wrongly holds {what}"), sequel),
-    };
-    let show = |value: Option<&str>| value.map_or_else(|| format!("no {name}"), |value| format!("{name} = {value}"));
-    Some(difference.showing(show(expected), show(found)).about(Observable::Variable(name.into())))
+    let symptom = if aspect == Aspect::Line { Symptom::Position } else { Symptom::Callers };
+    Some(Difference::new(aspect, summary, Sequel::GoOn).of_kind(symptom).showing(show(expected), show(found)))
 }

@@ -6,7 +6,7 @@ use framediff_protocol::{EventKind, Record};
 
 use super::disturbance::with_article;
 use super::values::{exception_aspect, exception_pattern, exception_type, unexpected};
-use super::{Aspect, Difference, Sequel};
+use super::{Aspect, Difference, Sequel, Symptom};
 
 /// Records that only one side has.
 pub(super) struct Gap {
@@ -36,18 +36,16 @@ impl fmt::Display for Side {
     }
 }
 
-const MISFIRED_STEP: &str = "a step fires at another event";
-
 impl Gap {
-    /// Whether a step fired on one side only.
-    pub fn is_a_step(&self) -> bool {
-        self.difference.summary == MISFIRED_STEP
+    fn of_kind(self, symptom: Symptom) -> Gap {
+        Gap { difference: self.difference.of_kind(symptom), ..self }
     }
+}
 
-    /// Whether it is the event that CPython's specialisation decides.
-    pub fn is_a_loops_end(&self) -> bool {
-        self.difference.summary.ends_with("event for StopIteration")
-    }
+/// `count` records that only `side` has, after which the runs are still in step.
+fn unpaired(aspect: Aspect, side: Side, what: &str, count: usize) -> Gap {
+    let symptom = if side == Side::Subject { Symptom::ExtraRecord } else { Symptom::Other };
+    passing(aspect, format!("{side} {what}"), side.advance(count)).of_kind(symptom)
 }
 
 /// A gap after which the runs are still in step.
@@ -79,7 +77,7 @@ fn aside_of(side: Side, records: &[Record], other: &Record) -> Option<Gap> {
             let step = records.iter().find(|record| !matches!(record, Record::Warning { .. }));
             let by_jump = matches!(step, Some(Record::Step { action: "jump", .. }));
             let aspect = if by_jump { Aspect::Jump } else { Aspect::Output };
-            let mut gap = passing(aspect, format!("{side} {}", exception_type(category)), side.advance(1));
+            let mut gap = unpaired(aspect, side, exception_type(category), 1);
             // The warning of a jump that only one side accepts is no cause of its own.
             if matches!((step, other), (Some(Record::Step { status, .. }), Record::Step { status: other, .. }) if status != other)
             {
@@ -87,11 +85,9 @@ fn aside_of(side: Side, records: &[Record], other: &Record) -> Option<Gap> {
             }
             Some(gap)
         }
-        Record::Unraisable { exception, .. } => Some(passing(
-            Aspect::Lifecycle,
-            format!("{side} unraisable {}", exception_type(exception)),
-            side.advance(1),
-        )),
+        Record::Unraisable { exception, .. } => {
+            Some(unpaired(Aspect::Lifecycle, side, &format!("unraisable {}", exception_type(exception)), 1))
+        }
         _ => None,
     }
 }
@@ -102,7 +98,8 @@ pub(super) fn end_of_iteration(expected: &[Record], found: &[Record]) -> Option<
         raised(records).map(exception_type).filter(|name| matches!(*name, "StopIteration" | "StopAsyncIteration"))
     });
     let (side, exception) = (if left.is_some() { Side::Reference } else { Side::Subject }, left.xor(right)?);
-    Some(passing(Aspect::Exception, format!("{side} exception event for {exception}"), side.advance(1)))
+    let gap = unpaired(Aspect::Exception, side, &format!("exception event for {exception}"), 1);
+    Some(if exception == "StopIteration" { gap.of_kind(Symptom::LoopsEnd) } else { gap })
 }
 
 /// What two unlike records say with no need to look ahead.
@@ -122,7 +119,9 @@ pub(super) fn evident(expected: &Record, found: &Record) -> Option<Gap> {
         _ if calls_del(expected) || calls_del(found) => {
             Some(parting(Aspect::Lifecycle, "__del__ runs at another time"))
         }
-        (Record::Step { .. }, _) | (_, Record::Step { .. }) => Some(parting(Aspect::Line, MISFIRED_STEP)),
+        (Record::Step { .. }, _) | (_, Record::Step { .. }) => {
+            Some(parting(Aspect::Line, "a step fires at another event").of_kind(Symptom::MisfiredStep))
+        }
         _ => None,
     }
 }
@@ -147,11 +146,7 @@ pub(super) fn one_sided(side: Side, records: &[Record]) -> Gap {
     };
     // More than a stray event or two means that one side ran code that the other did not.
     let is_noise = records.len() <= 2 && records.iter().all(|record| matches!(record, Record::Event { .. }));
-    if is_noise {
-        passing(Aspect::Line, format!("{side} {kind} event"), side.advance(records.len()))
-    } else {
-        another_path()
-    }
+    if is_noise { unpaired(Aspect::Line, side, &format!("{kind} event"), records.len()) } else { another_path() }
 }
 
 /// Two events that are of one kind and function, and so differ in their lines.
@@ -161,7 +156,8 @@ fn wrong_line(expected: &Record, found: &Record) -> Option<Gap> {
         return None;
     };
     let summary = format!("wrong line number in {} event", with_article(*kind));
-    ((kind, frame.function) == (other_kind, other.function)).then(|| passing(Aspect::Line, summary, (1, 1)))
+    let gap = passing(Aspect::Line, summary, (1, 1)).of_kind(Symptom::Position);
+    ((kind, frame.function) == (other_kind, other.function)).then_some(gap)
 }
 
 /// The function at the head of `records`, if its frame is resumed only to be thrown `GeneratorExit`.

@@ -6,7 +6,8 @@ use framediff_protocol::{FrameState, Record, Trace};
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, capture_diff_slices};
 
-use super::{Detail, Evidence, Moment, Rules, fields, records};
+use super::{Detail, Evidence, Moment, Rules, fields, locals, records};
+use crate::text::shortened;
 
 /// How many records of each side are kept before the divergence, and from it on.
 const BEFORE: usize = 24;
@@ -72,7 +73,7 @@ fn is_silence(record: &Record) -> bool {
 }
 
 fn shorten(text: &str) -> String {
-    text.char_indices().nth(MAX_CHARS).map_or_else(|| text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
+    shortened(text, MAX_CHARS)
 }
 
 fn align([expected, found]: [&[Record]; 2], rules: &Rules) -> Vec<Row> {
@@ -122,6 +123,6 @@ fn variables(frames: [Option<&FrameState>; 2], rules: &Rules) -> Vec<Row> {
         differs: frames.iter().all(Option::is_some)
             && values[0].zip(values[1]).is_none_or(|(left, right)| !rules.same_value(left, right)),
     };
-    let rows = fields::pair_variables(frames).into_iter().map(|(name, values)| row(name, values));
+    let rows = locals::pair_variables(frames).into_iter().map(|(name, values)| row(name, values));
     rows.enumerate().filter(|(index, row)| row.differs || *index < MAX_VARIABLES).map(|it| it.1).collect()
 }

@@ -2,6 +2,8 @@
 
 use super::Aspect;
 
+/// What CPython raises when it notices a bug of its own.
+pub(super) const INTERNAL_ERROR: &str = "SystemError";
 /// What messages quote that is no name of the case.
 const KEYWORDS: [&str; 4] = ["'except'", "'finally'", "'line'", "'call'"];
 
@@ -25,7 +27,7 @@ fn message_pattern(value: &str) -> String {
     // What follows these is often a name without quotes.
     let clause = [" (", " in "].iter().fold(&message[..], |text, mark| text.split(mark).next().unwrap_or_default());
     let first_word = clause.split(' ').next().unwrap_or_default();
-    if exception_type(value) == "SystemError" && first_word.contains('(') {
+    if exception_type(value) == INTERNAL_ERROR && first_word.contains('(') {
         // The C function that failed says it all, and the rest is a dump of the case's names.
         return first_word
             .split('\'')
@@ -58,13 +60,25 @@ pub(super) fn exception_pattern(value: &str) -> String {
 /// Says that the subject raised `exception`. An internal error's message names its cause.
 pub(super) fn unexpected(exception: &str) -> String {
     match exception_type(exception) {
-        "SystemError" => format!("unexpected {}", exception_pattern(exception)),
+        INTERNAL_ERROR => format!("unexpected {}", exception_pattern(exception)),
         name => format!("unexpected {name}"),
     }
 }
 
+pub(super) fn reworded(exception: &str) -> String {
+    format!("other wording for {}", exception_pattern(exception))
+}
+
+/// Says what the subject has in place of `expected`.
+pub(super) fn instead(expected: &str, found: &str) -> String {
+    match (sort(expected), sort(found)) {
+        (wanted, got) if wanted == got => "a wrong value".into(),
+        (wanted, got) => format!("{got} in place of {wanted}"),
+    }
+}
+
 /// What sort of value it is, where that hints at a cause.
-pub(super) fn sort(value: &str) -> &'static str {
+fn sort(value: &str) -> &'static str {
     match value {
         _ if value.starts_with("<cell ") => "a cell",
         _ => "a value",

@@ -6,10 +6,10 @@ use std::fmt;
 use framediff_protocol::{Action, Case, EventKind, Program, Script, Step, Target, Trigger};
 use serde::{Deserialize, Serialize};
 
-use super::{Attempt, ask};
+use super::{TriedJump, ask};
 use crate::Result;
 use crate::compare::Versions;
-use crate::scan::jump_map::{JumpMap, JumpOutcome};
+use crate::jump_map::{JumpMap, JumpOutcome};
 use crate::worker::Supervisor;
 
 /// What one side makes of a jump.
@@ -65,7 +65,7 @@ pub struct JumpGrid {
     /// equal verdicts with their lengths.
     pub predicted: BTreeMap<i32, Vec<(usize, Landing)>>,
     /// The jumps that were really made, in the order of their lines.
-    pub tried: Vec<Attempt>,
+    pub tried: Vec<TriedJump>,
 }
 
 impl JumpGrid {
@@ -97,7 +97,7 @@ impl JumpGrid {
     }
 
     /// Adds a jump that was made, if it has a cell and a verdict.
-    pub fn note(&mut self, attempt: Attempt) {
+    pub fn note(&mut self, attempt: TriedJump) {
         let has_cell = self.predicted.contains_key(&attempt.from) && self.lines.contains(&attempt.to);
         if has_cell && attempt.function == self.function && attempt.reference != Landing::Unknown {
             match self.position(attempt.from, attempt.to) {
@@ -108,7 +108,7 @@ impl JumpGrid {
     }
 
     /// The jump between two lines, if it was made.
-    pub fn attempt(&self, from: i32, to: i32) -> Option<&Attempt> {
+    pub fn attempt(&self, from: i32, to: i32) -> Option<&TriedJump> {
         self.position(from, to).ok().map(|index| &self.tried[index])
     }
 

@@ -15,10 +15,10 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::compare::Versions;
 use crate::diff::{Aspect, Divergence, Evidence, Passage};
-use crate::scan::jump_map::JumpMap;
+use crate::jump_map::JumpMap;
 use crate::worker::{Answer, Job, Supervisor};
 pub use grid::{JumpGrid, Landing};
-pub use observe::{Attempt, Observation, observe};
+pub use observe::{Observation, TriedJump, observe};
 
 /// A finding has a map only for a function of this length; `framediff jumps` draws any.
 const GRID_LINES: RangeInclusive<usize> = 2..=48;
@@ -31,7 +31,7 @@ pub struct Exhibit {
     /// The traces around the divergence.
     pub passage: Passage,
     /// The jumps of the case's script.
-    pub jumps: Vec<Attempt>,
+    pub jumps: Vec<TriedJump>,
     /// The jumps of the function that the last of those is in.
     pub grid: Option<JumpGrid>,
 }
@@ -60,7 +60,7 @@ impl Exhibit {
     }
 }
 
-fn grid_around(jumps: &[Attempt], marshal: &[u8], versions: &Versions) -> Option<JumpGrid> {
+fn grid_around(jumps: &[TriedJump], marshal: &[u8], versions: &Versions) -> Option<JumpGrid> {
     let (jump, module) = (jumps.last()?, marshal::load(marshal).ok()?);
     let maps = module.walk().filter(|code| code.name == jump.function).flat_map(|code| JumpMap::new(code, None));
     let mut grids = maps.map(|map| JumpGrid::new(&map)).filter(|grid| GRID_LINES.contains(&grid.lines.len()));

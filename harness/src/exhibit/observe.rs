@@ -14,7 +14,7 @@ use crate::diff::{Evidence, Passage};
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Observation {
     pub(super) passage: Passage,
-    pub(super) jumps: Vec<Attempt>,
+    pub(super) jumps: Vec<TriedJump>,
     /// The function and line of each `line` event of the reference.
     pub(super) reached: BTreeSet<(String, i32)>,
     pub(super) marshal: Vec<u8>,
@@ -22,7 +22,7 @@ pub struct Observation {
 
 /// A jump that was tried on both sides.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Attempt {
+pub struct TriedJump {
     /// The frame's `co_name`.
     pub function: String,
     /// Its line before the jump.
@@ -35,7 +35,7 @@ pub struct Attempt {
     pub subject: Landing,
 }
 
-impl Attempt {
+impl TriedJump {
     /// Whether both sides gave a verdict.
     pub fn was_compared(&self) -> bool {
         matches!(self.reference, Landing::Accepted(_) | Landing::Refused(_)) && self.subject != Landing::Unknown
@@ -70,7 +70,7 @@ pub fn observe(comparer: &mut Comparer, case: &Case, evidence: Option<&Evidence>
 }
 
 /// The jumps that the script makes in the frames of their events.
-fn attempts(case: &Case, traces: [&Trace; 2], halt: Option<Halted>) -> Vec<Attempt> {
+fn attempts(case: &Case, traces: [&Trace; 2], halt: Option<Halted>) -> Vec<TriedJump> {
     let mut if_unrecorded = [Landing::Unknown, Landing::Unknown];
     // Among several steps, there is no telling which one a halt is down to.
     match halt.filter(|_| case.script.steps.len() == 1) {
@@ -88,7 +88,7 @@ fn attempts(case: &Case, traces: [&Trace; 2], halt: Option<Halted>) -> Vec<Attem
         let [reference, subject] =
             [0, 1].map(|side| recorded[side].as_ref().map_or(&if_unrecorded[side], |(_, landing)| landing).clone());
         let from = step.trigger.line.or_else(|| recorded.iter().flatten().find_map(|(from, _)| *from))?;
-        Some(Attempt { function: step.trigger.function.clone(), from, to: to.try_into().ok()?, reference, subject })
+        Some(TriedJump { function: step.trigger.function.clone(), from, to: to.try_into().ok()?, reference, subject })
     });
     attempts.collect()
 }

@@ -1,6 +1,7 @@
 //! Putting stored runs together: one summary for each pair of subject and reference.
 
 mod changes;
+mod part;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -9,10 +10,12 @@ use indexmap::IndexMap;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use crate::campaign::{Finding, Stored};
-use crate::corpus::InputError;
-use crate::report::{Part, Summary};
+use crate::group::Finding;
+use crate::input::InputError;
+use crate::report::Summary;
+use crate::store::Stored;
 pub use changes::Changes;
+pub use part::Part;
 
 /// One or more runs of a subject.
 #[derive(Clone)]
@@ -32,7 +35,7 @@ pub fn find(root: &Path, output: Option<&Path>) -> (Vec<Run>, Vec<InputError>) {
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
     let mut folders = walk.filter_entry(|it| it.file_type().is_dir() && it.path().canonicalize().ok() != output);
     while let Some(folder) = folders.next() {
-        let read = folder.map_err(|error| InputError::new(root, error)).and_then(|folder| {
+        let read = folder.map_err(|error| InputError::listing(root, &error)).and_then(|folder| {
             Stored(folder.path()).summary().inspect_err(|_| folders.skip_current_dir()).map(|it| (folder, it))
         });
         match read {
@@ -134,7 +137,9 @@ fn merge_findings(first: Finding, second: Finding, is_repeat: bool) -> (Finding,
     kept.count = if is_repeat { kept.count.max(other.count) } else { kept.count + other.count };
     kept.known &= other.known;
     kept.reference_bug.take_if(|_| other.reference_bug.is_none());
-    unite(&mut kept.files, other.files);
+    kept.files.extend(other.files);
+    kept.files.sort_unstable();
+    kept.files.dedup();
     (kept, is_second)
 }
 
@@ -153,6 +158,7 @@ fn add_counts(sum: &mut Summary, other: Summary) {
     unite(&mut sum.aspects, other.aspects);
     unite(&mut sum.parts, other.parts);
     unite(&mut sum.not_compared, other.not_compared);
+    unite(&mut sum.idle_steps, other.idle_steps);
     unite(&mut sum.skipped, other.skipped);
     unite(&mut sum.errors, other.errors);
     unite(&mut sum.stale, other.stale);

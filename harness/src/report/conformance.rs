@@ -76,7 +76,7 @@ impl Summary {
                 _ => false,
             };
             let was_compared = diverged > 0 || (self.aspects.contains(&aspect) && !is_lacking);
-            let compared = if was_compared { self.tally.agreed + self.tally.diverged } else { 0 };
+            let compared = if was_compared { self.tally.compared() } else { 0 };
             let of_subject = self.findings.iter().filter(|finding| !finding.divergence.evidence.kills_reference);
             let findings = of_subject.filter(|finding| finding.aspect == aspect).count();
             Agreement { aspect, compared, agreed: compared.saturating_sub(diverged), findings }

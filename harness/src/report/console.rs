@@ -8,9 +8,10 @@ use annotate_snippets::{Group, Level, Renderer};
 use framediff_protocol::Case;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Summary, diagnostic, printable};
-use crate::campaign::Finding;
+use super::{Summary, diagnostic};
 use crate::compare::Versions;
+use crate::group::Finding;
+use crate::text::printable;
 
 /// How often progress is written to a log.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);

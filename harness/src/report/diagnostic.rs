@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use framediff_protocol::{Case, Program};
 
-use super::printable;
-use crate::campaign::Finding;
 use crate::compare::Versions;
+use crate::group::Finding;
+use crate::input;
+use crate::text::{printable, shortened};
 
 /// A program of up to this many lines is shown whole.
 const SHORT_PROGRAM: usize = 16;
@@ -18,24 +19,18 @@ pub(super) fn render(finding: &Finding, case: &Case, file: Option<&str>, version
     let divergence = &finding.divergence;
     let reproducer = printable(&finding.reproducer.display().to_string());
     let path = printable(&file.map_or_else(|| finding.case.display().to_string(), String::from));
-    let source = String::from_utf8_lossy(case.program.as_bytes());
-    let source: String = source
-        .trim_start_matches('\u{feff}')
-        .lines()
-        .map(|line| printable(&line.replace('\t', "    ")) + "\n")
-        .collect();
+    let source = printable(&input::decode(case.program.as_bytes()).replace('\t', "    "));
     let is_source = matches!(case.program, Program::Source(_));
     let span = divergence.line.filter(|_| is_source).and_then(|line| span_of_line(&source, line));
     let is_short = source.lines().count() <= SHORT_PROGRAM;
 
     let level = if finding.reference_bug.is_some() { Level::WARNING } else { Level::ERROR };
-    let mut group =
-        annotate_snippets::Group::with_title(level.primary_title(printable(&finding.title)).id(&finding.id));
+    let mut group = Group::with_title(level.primary_title(printable(&finding.title)).id(&finding.id));
     group = if span.is_some() || is_short {
         let marks = span.map(|span| AnnotationKind::Primary.span(span));
         group.element(Snippet::source(source.trim_end()).path(&path).fold(!is_short).annotations(marks))
     } else {
-        group.element(annotate_snippets::Origin::path(&path))
+        group.element(Origin::path(&path))
     };
 
     let [reference, subject] = versions.short_names();
@@ -63,10 +58,7 @@ fn span_of_line(source: &str, number: usize) -> Option<Range<usize>> {
 }
 
 fn shorten(text: &str) -> String {
-    let cut = |line: &str| match line.char_indices().nth(MAX_LINE_CHARS) {
-        Some((end, _)) => format!("{}...", &line[..end]),
-        None => line.to_owned(),
-    };
+    let cut = |line| shortened(line, MAX_LINE_CHARS);
     let more = (text.lines().count() > MAX_SIDE_LINES).then(|| "...".to_owned());
     printable(&text.lines().take(MAX_SIDE_LINES).map(cut).chain(more).collect::<Vec<_>>().join("\n"))
 }

@@ -2,7 +2,8 @@
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Section, Summary, printable};
+use super::{Section, Summary};
+use crate::text::printable;
 
 /// A suite for each subject.
 pub fn render(sections: &[Section]) -> String {

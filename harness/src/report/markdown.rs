@@ -3,10 +3,12 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::{Section, conformance, printable, printable_code};
-use crate::campaign::{Finding, Stored};
+use super::{Section, conformance};
 use crate::compare::Versions;
+use crate::group::Finding;
 use crate::merge::Changes;
+use crate::store::Stored;
+use crate::text::{printable, printable_code};
 
 /// Text that stays text, on one line.
 fn plain(text: &str) -> String {

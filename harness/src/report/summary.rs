@@ -5,17 +5,21 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Part;
 use super::conformance::Share;
-use crate::baseline::Stale;
-use crate::campaign::check::Exception;
-use crate::campaign::{Finding, Reach, Tally, Timeline};
+use crate::campaign::check::{IdleStep, NotCompared};
+use crate::campaign::{Reach, Tally, Timeline};
 use crate::compare::Versions;
-use crate::corpus::InputError;
 use crate::diff::{Aspect, Rules};
+use crate::gate::Stale;
+use crate::group::Finding;
+use crate::input::InputError;
+use crate::merge::Part;
+use crate::text::counted;
 
 /// The text names only the commonest reasons for each verdict.
 const REASONS_SHOWN: usize = 12;
+/// Of the files that show a finding, it names only the first.
+const FILES_SHOWN: usize = 10;
 
 /// The result of `check`, `fuzz` or `scan`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,7 +46,10 @@ pub struct Summary {
     /// Gravest first.
     pub findings: Vec<Finding>,
     /// The files that were not compared.
-    pub not_compared: Vec<Exception>,
+    pub not_compared: Vec<NotCompared>,
+    /// The steps of files that agreed, which did nothing.
+    #[serde(default)]
+    pub idle_steps: Vec<IdleStep>,
     /// The files that do not apply to this reference.
     pub skipped: Vec<String>,
     /// The files that could not be used.
@@ -70,19 +77,20 @@ impl Summary {
     pub const FORMAT: u64 = 1;
 
     /// The summary of a run that has ended, and whose workers have.
-    pub fn new(command: &str, versions: Versions, tally: Tally, findings: Vec<Finding>, elapsed: Duration) -> Self {
+    pub fn new(command: &str, versions: Versions, mut tally: Tally, findings: Vec<Finding>, elapsed: Duration) -> Self {
         Summary {
             format: Summary::FORMAT,
             command: command.into(),
             versions,
             aspects: Rules::strict().aspects,
-            median_events: Some(tally.median_events()),
+            median_events: Some(tally.take_median_events()),
             tally,
             cpu_seconds: crate::campaign::cpu_seconds(),
             wall_seconds: elapsed.as_millis() as f64 / 1000.0,
             interrupted: false,
             findings,
             not_compared: Vec::new(),
+            idle_steps: Vec::new(),
             skipped: Vec::new(),
             errors: Vec::new(),
             stale: Vec::new(),
@@ -98,7 +106,7 @@ impl Summary {
     pub fn conforms(&self) -> bool {
         !self.findings.iter().any(Finding::fails)
             && self.stale.is_empty()
-            && self.not_compared.iter().all(|exception| exception.expected)
+            && self.not_compared.iter().all(|file| file.expected)
     }
 
     /// The result in a few words.
@@ -107,6 +115,7 @@ impl Summary {
         let blames_reference =
             failing.all(|it| it.divergence.evidence.kills_reference) && self.other_problems().is_empty();
         match self.exit_code() {
+            0 if self.tally.compared() == 0 => "nothing was compared",
             0 => "conforms",
             1 if blames_reference => "the reference crashes or hangs",
             1 => "does not conform",
@@ -116,11 +125,16 @@ impl Summary {
 
     /// What fails the run besides findings, each with its cause.
     pub fn other_problems(&self) -> Vec<(String, String)> {
-        let unexpected = self.not_compared.iter().filter(|exception| !exception.expected);
+        let errors = self.errors.iter().map(|error| (error.place(), error.message.clone()));
+        self.failed_expectations().chain(errors).collect()
+    }
+
+    /// The files that should have been compared, and the baseline's entries that should have held.
+    fn failed_expectations(&self) -> impl Iterator<Item = (String, String)> {
+        let unexpected = self.not_compared.iter().filter(|file| !file.expected);
         let unexpected = unexpected.map(|each| (each.path.clone(), format!("{}: {}", each.verdict, each.reason)));
         let stale = self.stale.iter().map(|each| (each.entry.clone(), format!("stale baseline entry: {}", each.title)));
-        let errors = self.errors.iter().map(|error| (error.path.clone(), error.message.clone()));
-        unexpected.chain(stale).chain(errors).collect()
+        unexpected.chain(stale)
     }
 
     /// 0 if the subject conforms, 1 if not, 2 if some input was bad.
@@ -146,15 +160,12 @@ impl Summary {
         if tally.events > 0 {
             let median = self.median_events.map(|events| format!("  the median case has {events}")).unwrap_or_default();
             writeln!(f, "  events      {:>10}{median}", tally.events)?;
-            writeln!(
-                f,
-                "  jumped      {:>10} {:>6.2}%  cases with an accepted jump to another line",
-                tally.jumped,
-                self.share(tally.jumped)
-            )?;
+            let (jumped, share) = (tally.jumped, self.share(tally.jumped));
+            writeln!(f, "  jumped      {jumped:>10} {share:>6.2}%  cases with an accepted jump to another line")?;
         }
         let rarities = [
             ("skipped", self.skipped.len() as u64, "files that require another reference"),
+            ("idle steps", self.idle_steps.len() as u64, "steps that never fired, or found no frame"),
             ("unrepeated", tally.unrepeated, "cases that diverged, but not in a fresh process"),
             ("restarts", tally.worker_deaths, "workers that crashed or hung"),
             ("bad input", self.errors.len() as u64, "files that could not be used"),
@@ -173,15 +184,18 @@ impl fmt::Display for Summary {
         // A campaign is meant to reach every behaviour, and a few files are not.
         let reach = self.behaviours.iter().filter(|_| self.timeline.is_some()).flat_map(Reach::remarks);
         reach.chain(self.remarks.iter().cloned()).try_for_each(|remark| writeln!(f, "  {remark}"))?;
-        self.other_problems().iter().try_for_each(|(what, why)| writeln!(f, "{what}: {why}"))?;
+        self.failed_expectations().try_for_each(|(what, why)| writeln!(f, "{what}: {why}"))?;
         for finding in self.findings.iter().filter(|finding| !finding.known) {
             let excuse = finding.excuse().map(|excuse| format!(" ({excuse})")).unwrap_or_default();
             writeln!(f, "{:<18} {:>7}  {}{excuse}", finding.id, finding.count, finding.title)?;
-            finding.files.iter().try_for_each(|file| writeln!(f, "{:28}in {file}", ""))?;
+            finding.files.iter().take(FILES_SHOWN).try_for_each(|file| writeln!(f, "{:28}in {file}", ""))?;
+            if finding.files.len() > FILES_SHOWN {
+                writeln!(f, "{:28}and {} more, which --json lists", "", finding.files.len() - FILES_SHOWN)?;
+            }
         }
         let (count, known) = (self.findings.len(), self.findings.iter().filter(|finding| finding.known).count());
         let so_far = if self.interrupted { "interrupted; so far " } else { "" };
-        write!(f, "{so_far}{}: {count} finding{}", self.result(), if count == 1 { "" } else { "s" })?;
+        write!(f, "{so_far}{}: {}", self.result(), counted(count, "finding"))?;
         if known > 0 { write!(f, ", {known} in the baseline") } else { Ok(()) }
     }
 }

@@ -4,8 +4,9 @@
 
 mod python;
 mod seeds;
+mod statements;
 pub mod suite;
-mod text;
+mod tracer;
 mod trial;
 pub mod unittest;
 mod watch;
@@ -16,11 +17,10 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::compare::{Setup, Versions};
 use crate::diff::Divergence;
-use crate::subjects::Side;
-use python::comment;
-use text::Statements;
+use python::{comment, list};
+use statements::Statements;
 use trial::Python;
-pub use watch::Watch;
+use watch::Watch;
 
 /// A longer list is asserted only where it first differs.
 const LONGEST_EXPECTATION: usize = 8;
@@ -44,13 +44,6 @@ pub struct Reproducer {
     pub script: String,
 }
 
-impl Python {
-    fn of(side: &Side, setup: &Setup) -> Option<Python> {
-        // The timeout is for one run, and here the interpreter has to start as well.
-        side.command().map(|command| Python { command, patience: 2 * setup.timeout })
-    }
-}
-
 /// A reproducer for `divergence` in `case`, if one can be verified.
 ///
 /// The engine runs no file of its own accord, so its findings have none. A hazard's kills the reference.
@@ -63,75 +56,62 @@ pub fn reproduce(
     let Some(reference) = Python::of(&setup.reference, setup) else { return Ok(None) };
     let subject = Python::of(&setup.subject, setup);
     let is_traced = !divergence.evidence.is_plain;
-    let title = comment(&divergence.title());
     for watch in watch::candidates(&divergence.evidence) {
         let Some(statements) = Statements::new(case, &watch, is_traced) else { break };
-        let found = match (&watch, &subject) {
-            (Watch::Nothing | Watch::Reads, _) => {
-                survival(&statements, &title, &reference, subject.as_ref(), divergence)?
-            }
-            (_, Some(subject)) => difference(&statements, &title, [&reference, subject], versions)?,
+        let candidate = Candidate { title: divergence.title(), watch, is_traced, statements };
+        let reproducer = match (candidate.watch.collects(), &subject) {
+            (false, _) if divergence.evidence.kills_reference => candidate.killing(&reference, None)?,
+            (false, Some(subject)) => candidate.killing(subject, Some(&reference))?,
+            (true, Some(subject)) => candidate.telling_apart(&reference, subject, &versions.subject)?,
             (_, None) => None,
         };
-        if let Some((script, actual, expected)) = found {
-            return Ok(Some(Reproducer { assertion: Assertion { watch, is_traced, actual, expected }, script }));
+        if reproducer.is_some() {
+            return Ok(reproducer);
         }
     }
     Ok(None)
 }
 
-/// A script, the part of `seen` that it asserts, and the items that it expects there.
-type Verified = Option<(String, String, Vec<String>)>;
-
-fn survival(
-    statements: &Statements,
-    title: &str,
-    reference: &Python,
-    subject: Option<&Python>,
-    divergence: &Divergence,
-) -> Result<Verified> {
-    let script = file(title, statements, &[]);
-    let on_reference = reference.run(&script)?;
-    let is_verified = match subject {
-        _ if divergence.evidence.kills_reference => on_reference.died(),
-        Some(subject) => on_reference.succeeded() && subject.run(&script)?.died(),
-        None => false,
-    };
-    Ok(is_verified.then(|| (script, String::new(), Vec::new())))
+/// A script that might show a divergence, and has no assertion yet.
+struct Candidate {
+    title: String,
+    watch: Watch,
+    is_traced: bool,
+    statements: Statements,
 }
 
-fn difference(
-    statements: &Statements,
-    title: &str,
-    [reference, subject]: [&Python; 2],
-    versions: &Versions,
-) -> Result<Verified> {
-    let Some(mut expected) = reference.observe(statements)? else { return Ok(None) };
-    let Some(mut found) = subject.observe(statements)?.filter(|found| *found != expected) else { return Ok(None) };
-    let mut actual = "seen".to_owned();
-    if expected.len().max(found.len()) > LONGEST_EXPECTATION {
-        let first = expected.iter().zip(&found).take_while(|(left, right)| left == right).count();
-        actual = format!("seen[{first}:{}]", first + 1);
-        [expected, found] = [expected, found].map(|items| items.into_iter().skip(first).take(1).collect());
+impl Candidate {
+    /// As it is, if `victim` dies of it and `survivor` does not.
+    fn killing(self, victim: &Python, survivor: Option<&Python>) -> Result<Option<Reproducer>> {
+        let reproducer = self.finish(String::new(), Vec::new(), &[]);
+        let survives =
+            survivor.map(|python| python.run(&reproducer.script)).transpose()?.is_none_or(|it| it.succeeded());
+        Ok((survives && victim.run(&reproducer.script)?.died()).then_some(reproducer))
     }
-    let ending = [
-        String::new(),
-        comment(&format!("{} gives [{}]", versions.subject, found.join(", "))),
-        format!("assert {actual} == {}, {actual}", list(&expected, "")),
-    ];
-    let script = file(title, statements, &ending);
-    let is_verified = reference.run(&script)?.succeeded() && subject.run(&script)?.failed_its_assertion();
-    Ok(is_verified.then_some((script, actual, expected)))
-}
 
-fn file(title: &str, statements: &Statements, ending: &[String]) -> String {
-    [&[title.to_owned()], &statements.imports()[..], &[String::new()], &statements.0, ending].concat().join("\n") + "\n"
-}
+    /// With an assertion, if there is one that passes on `reference` and fails on `subject`.
+    fn telling_apart(self, reference: &Python, subject: &Python, subject_name: &str) -> Result<Option<Reproducer>> {
+        let Some(mut expected) = reference.observe(&self.statements)? else { return Ok(None) };
+        let Some(mut found) = subject.observe(&self.statements)?.filter(|it| *it != expected) else { return Ok(None) };
+        let mut actual = "seen".to_owned();
+        if expected.len().max(found.len()) > LONGEST_EXPECTATION {
+            let first = expected.iter().zip(&found).take_while(|(left, right)| left == right).count();
+            actual = format!("seen[{first}:{}]", first + 1);
+            [expected, found] = [expected, found].map(|items| items.into_iter().skip(first).take(1).collect());
+        }
+        let ending = [
+            String::new(),
+            comment(&format!("{subject_name} gives [{}]", found.join(", "))),
+            format!("assert {actual} == {}, {actual}", list(&expected, "")),
+        ];
+        let reproducer = self.finish(actual, expected, &ending);
+        let script = &reproducer.script;
+        Ok((reference.run(script)?.succeeded() && subject.run(script)?.failed_its_assertion()).then_some(reproducer))
+    }
 
-/// A list display: on one line if it is short, or else with an item to a line.
-fn list(items: &[String], indent: &str) -> String {
-    match items.join(", ") {
-        line if line.len() <= 72 => format!("[{line}]"),
-        _ => format!("[\n{}{indent}]", items.iter().map(|item| format!("{indent}    {item},\n")).collect::<String>()),
+    fn finish(self, actual: String, expected: Vec<String>, ending: &[String]) -> Reproducer {
+        let Candidate { title, watch, is_traced, statements } = self;
+        let lines = [&[comment(&title)], &statements.imports()[..], &[String::new()], &statements.0, ending].concat();
+        Reproducer { assertion: Assertion { watch, is_traced, actual, expected }, script: lines.join("\n") + "\n" }
     }
 }

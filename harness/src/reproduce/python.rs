@@ -2,6 +2,8 @@
 
 use framediff_protocol::Literal;
 
+use crate::text::printable;
+
 /// A `str`. JSON's escapes are all Python's too.
 pub(super) fn quote(text: &str) -> String {
     serde_json::Value::from(text).to_string()
@@ -15,6 +17,14 @@ pub(super) fn literal(value: &Literal) -> String {
         Literal::Int(number) => number.to_string(),
         Literal::Str(text) => quote(text),
         Literal::List(items) => format!("[{}]", items.iter().map(literal).collect::<Vec<_>>().join(", ")),
+    }
+}
+
+/// A list display: on one line if it is short, or else with an item to a line.
+pub(super) fn list(items: &[String], indent: &str) -> String {
+    match items.join(", ") {
+        line if line.len() <= 72 => format!("[{line}]"),
+        _ => format!("[\n{}{indent}]", items.iter().map(|item| format!("{indent}    {item},\n")).collect::<String>()),
     }
 }
 
@@ -34,6 +44,6 @@ pub(super) fn source(bytes: &[u8]) -> String {
 
 /// Text that stays one comment, whatever is in it.
 pub(super) fn comment(text: &str) -> String {
-    let line: String = crate::report::printable(text).replace('\n', " ").chars().take(200).collect();
+    let line: String = printable(text).replace('\n', " ").chars().take(200).collect();
     format!("# {}", line.trim_end())
 }

@@ -8,7 +8,7 @@ use framediff_engine::{Behaviour, Touch};
 use framediff_protocol::{Case, Executable, Mode, Program, Script, Subject, Trace};
 use framediff_reference::Reference;
 
-use super::text::Statements;
+use super::statements::Statements;
 use super::trial::Python;
 use super::unittest::{Test, render};
 use super::{Assertion, Watch, seeds};

@@ -7,8 +7,9 @@ use std::process::{ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::text::{Statements, VARIABLES_HELPER};
-use crate::subjects::{child, exit};
+use super::statements::{Statements, VARIABLES_HELPER};
+use crate::compare::Setup;
+use crate::subjects::{Side, child, exit};
 use crate::{Error, Result};
 
 const MARKER: &str = "@seen";
@@ -17,8 +18,8 @@ const MAX_OUTPUT_BYTES: u64 = 1 << 20;
 
 /// A Python that can run a file.
 pub(super) struct Python {
-    pub command: Vec<String>,
-    pub patience: Duration,
+    command: Vec<String>,
+    patience: Duration,
 }
 
 /// How a script ended.
@@ -44,6 +45,12 @@ impl Ending {
 }
 
 impl Python {
+    /// `None` for the engine, which runs no file of its own accord.
+    pub fn of(side: &Side, setup: &Setup) -> Option<Python> {
+        // The timeout is for one run, and here the interpreter has to start as well.
+        side.command().map(|command| Python { command, patience: 2 * setup.timeout })
+    }
+
     pub fn run(&self, script: &str) -> Result<Ending> {
         let attempt = || {
             let folder = tempfile::Builder::new().prefix("framediff-").tempdir()?;

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use framediff_protocol::Case;
 
-use super::python::comment;
-use super::text::{Statements, VARIABLES_HELPER};
-use super::{Assertion, Watch, list};
+use super::python::{comment, list};
+use super::statements::{Statements, VARIABLES_HELPER};
+use super::{Assertion, Watch};
 
 const FIXTURE: &str = r#"class FrameTests(unittest.TestCase):
     maxDiff = None

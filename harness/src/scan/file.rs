@@ -5,15 +5,15 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use framediff_engine::code::{CodeObject, MarshalError, marshal};
-use framediff_protocol::{Compiler, Program};
+use framediff_protocol::Program;
 use framediff_reference::{InspectError, LoadedCode, Reference};
 use serde::{Deserialize, Serialize};
 
 use super::jumps::Tour;
 use super::{Counts, tables};
 use crate::compare::{Outcome, Stage, Verdict, compile};
-use crate::corpus::{self, InputError};
 use crate::diff::{Aspect, Divergence};
+use crate::input::{self, InputError};
 
 /// The contents of a file to scan.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,19 +27,11 @@ pub enum Source {
 impl Source {
     /// Reads a file, which is taken for source unless its name ends in `.pyc`.
     pub fn read(path: &Path) -> Result<Source, InputError> {
-        let bytes = corpus::read(path)?;
-        if path.extension().is_none_or(|extension| extension != "pyc") {
+        let bytes = input::read(path)?;
+        if !input::has_extension(path, &["pyc"]) {
             return Ok(Source::Text(bytes));
         }
         Ok(Source::Marshal(marshal::pyc_payload(&bytes).map_err(|error| InputError::new(path, error))?.to_vec()))
-    }
-
-    /// The marshalled module. `path` is for errors.
-    pub fn compile(self, compiler: &dyn Compiler, path: &Path) -> Result<Vec<u8>, InputError> {
-        match self {
-            Source::Text(text) => compile(compiler, &Program::Source(text)).map_err(|it| InputError::within(path, it)),
-            Source::Marshal(data) => Ok(data),
-        }
     }
 }
 
@@ -102,8 +94,13 @@ impl Scanned {
 pub fn scan_portion(reference: &Reference, portion: Portion, enter: impl Fn(Stage)) -> Result<Scanned, InputError> {
     let unusable = |cause: &dyn ToString| InputError::new(Path::new(""), cause.to_string());
     enter(Stage::Compiler);
-    let is_compiler_output = matches!(portion.source, Source::Text(_));
-    let data = portion.source.compile(reference, Path::new(""))?;
+    let (data, is_compiler_output) = match portion.source {
+        Source::Text(text) => {
+            let compiled = compile(reference, &Program::Source(text));
+            (compiled.map_err(|error| InputError::within(Path::new(""), error))?, true)
+        }
+        Source::Marshal(data) => (data, false),
+    };
     enter(Stage::Subject);
     let module: Rc<CodeObject> = match marshal::load(&data) {
         Ok(module) => module,

@@ -124,7 +124,7 @@ fn difference(theirs: &Landing, ours: &Landing) -> Option<&'static str> {
 
 /// Code that is only analysed, never run, may have operands of any type. The compiler too emits some that the
 /// verifier cannot vouch for.
-pub(super) fn check_structure(code: &CodeObject) -> Result<(), VerifyError> {
+pub(crate) fn check_structure(code: &CodeObject) -> Result<(), VerifyError> {
     match code.verify_alone() {
         Err(VerifyError { flaw: Flaw::WrongOperand | Flaw::MaybeUnbound | Flaw::NotACell, .. }) => Ok(()),
         verified => verified,

@@ -4,13 +4,11 @@
 //! on the jump from each line with an empty stack to each line.
 
 mod file;
-pub mod jump_map;
 mod jumps;
 mod tables;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -18,16 +16,15 @@ use framediff_protocol::{Case, Program, Script};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::campaign::check::Exception;
-use crate::campaign::{Context, Finding, Folder, Tally, write_atomically};
+use crate::campaign::check::NotCompared;
+use crate::campaign::{Context, Tally};
 use crate::compare::{Outcome, Verdict};
-use crate::corpus::{self, InputError};
+use crate::group::Finding;
+use crate::input::InputError;
 use crate::worker::{Answer, Job, Supervisor};
 pub use file::{Cursor, Portion, Scanned, Source, scan_portion};
+pub(crate) use jumps::check_structure;
 pub use jumps::{Tour, exit};
-
-/// A finding names at most this many of the files that show it.
-const MAX_FILES_NAMED: usize = 10;
 
 /// Well within a worker's limit, with room to compile a large file first.
 const TIME_PER_JOB: Duration = Duration::from_secs(3);
@@ -53,7 +50,7 @@ impl std::ops::AddAssign for Counts {
 
 /// What a scan found.
 #[derive(Default)]
-pub struct Scan {
+pub(crate) struct Scan {
     /// The files, by verdict.
     pub tally: Tally,
     /// What they held.
@@ -61,23 +58,13 @@ pub struct Scan {
     /// By id.
     pub findings: BTreeMap<String, Finding>,
     /// The files with code that was held back.
-    pub not_compared: Vec<Exception>,
+    pub not_compared: Vec<NotCompared>,
     /// The files that could not be read, compiled or loaded. They are not counted as cases.
     pub not_compiled: Vec<InputError>,
 }
 
-/// Each file named, and the `.py` and `.pyc` files under each folder named, with what could not be listed.
-///
-/// A `__pycache__` below a folder only repeats the sources beside it, so it is left out.
-pub fn find(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<InputError>) {
-    corpus::find_files(paths, ".py or .pyc", |below_root| {
-        let is_cached = below_root.iter().any(|part| part == "__pycache__");
-        matches!(below_root.extension().and_then(OsStr::to_str), Some("py" | "pyc")) && !is_cached
-    })
-}
-
 /// Scans each of `files`.
-pub fn scan(context: &Context, files: &[PathBuf]) -> Result<Scan> {
+pub(crate) fn scan(context: &Context, files: &[PathBuf]) -> Result<Scan> {
     let progress = context.console.progress(Some(files.len() as u64));
     let results = context.crew.map(files.iter().collect(), |supervisor, path| {
         let result = if context.interrupt.is_raised() { None } else { Some(scan_file(supervisor, path)?) };
@@ -104,16 +91,15 @@ fn scan_file(supervisor: &mut Supervisor, path: &Path) -> Result<Result<Scanned,
     };
     let mut whole = Scanned::default();
     while let Some(from) = whole.next {
-        whole.merge(
-            match supervisor.request(&Job::Scan(Portion { source: source.clone(), from, time: TIME_PER_JOB }))? {
-                Ok(Answer::Scanned(Ok(part))) => part,
-                Ok(Answer::Scanned(Err(error))) => {
-                    return Ok(Err(InputError { path: path.display().to_string(), ..error }));
-                }
-                Ok(other) => return Err(crate::worker::unexpected(&other)),
-                Err(death) => Scanned::ending_in(Outcome::of_halt(death.stage, death.halt)),
-            },
-        );
+        let portion = Portion { source: source.clone(), from, time: TIME_PER_JOB };
+        whole.merge(match supervisor.request(&Job::Scan(portion))? {
+            Ok(Answer::Scanned(Ok(part))) => part,
+            Ok(Answer::Scanned(Err(error))) => {
+                return Ok(Err(InputError { path: path.display().to_string(), ..error }));
+            }
+            Ok(other) => return Err(crate::worker::unexpected(&other)),
+            Err(death) => Scanned::ending_in(Outcome::of_halt(death.stage, death.halt)),
+        });
     }
     Ok(Ok(whole))
 }
@@ -127,12 +113,8 @@ impl Scan {
         if let Some(reason) = outcome.verdict.obstacle() {
             // Code that CPython cannot judge is no fault of the engine's; code that the engine cannot read is.
             let expected = !matches!(outcome.verdict, Verdict::Unsupported(_));
-            self.not_compared.push(Exception {
-                path: name.clone(),
-                verdict: outcome.verdict.name().into(),
-                reason,
-                expected,
-            });
+            let verdict = outcome.verdict.name().into();
+            self.not_compared.push(NotCompared { path: name.clone(), verdict, reason, expected });
         }
         for divergence in outcome.divergences {
             let finding = match self.findings.entry(divergence.id()) {
@@ -140,7 +122,7 @@ impl Scan {
                 Entry::Vacant(new) => new.insert(announce(context, Finding::new(divergence, path.to_owned()))?),
             };
             finding.count += 1;
-            finding.files.extend((finding.files.len() < MAX_FILES_NAMED).then(|| name.clone()));
+            finding.files.push(name.clone());
         }
         Ok(())
     }
@@ -150,7 +132,7 @@ impl Scan {
 fn announce(context: &Context, finding: Finding) -> Result<Finding> {
     let text = if let Ok(Source::Text(text)) = Source::read(&finding.case) { text } else { Vec::new() };
     if context.folder.has_report() {
-        write_atomically(&Folder::case_in(context.folder.path(), &finding.id), &text)?;
+        context.folder.save_case(&finding.id, &text)?;
     }
     let case = Case::new(Program::Source(text), Script::default());
     context.console.finding(&finding, &case, None, context.crew.versions());

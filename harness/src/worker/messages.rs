@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::compare::{Judged, Outcome, Stage, Versions};
-use crate::corpus::InputError;
 use crate::diff::{Circumstance, Evidence};
 use crate::exhibit::Observation;
+use crate::input::InputError;
 use crate::scan::{Portion, Scanned};
 
 /// A longer message can only come from a worker whose memory is corrupt.

@@ -64,14 +64,37 @@ fn a_compiled_file_is_no_case() {
 }
 
 #[test]
-fn a_step_in_a_function_that_does_not_exist_is_pointed_out() {
-    let case = |name| {
-        format!(
-            "def main(): pass\nmain()\n# /// framediff\n# steps = [{{ on = 'call', in = '{name}', do = 'inspect' }}]\n# ///\n"
-        )
+fn a_step_that_does_nothing_is_pointed_out() {
+    let check = |step: &str| {
+        let case = format!(
+            "def f(): pass\nf()\n# /// framediff\n# steps = [{{ on = 'call', {step}, do = 'inspect' }}]\n# ///\n"
+        );
+        Place::new().with("case.py", case).run("check case.py --json").exits(0)
     };
-    let place = Place::new().with("typo.py", case("mian")).with("right.py", case("main"));
-    place.run("check typo.py").says("a step waits in `mian`");
-    assert!(!place.run("check right.py").stderr.contains("warning"));
-    assert!(!place.run("check").stderr.contains("warning"));
+    for step in ["in = 'g'", "in = 'f', line = 2", "in = 'f', hit = 2", "in = 'f', frame = { kept = 'never' }"] {
+        assert_eq!(check(step).says("case.py: this step never fired").json()["idle_steps"][0]["path"], "case.py");
+    }
+    assert_eq!(check("in = 'f', line = 1").stderr, "");
+}
+
+#[test]
+fn a_folder_is_checked_without_what_tools_have_left_in_it() {
+    let others = [
+        ".git/a.py",
+        "._case.py",
+        "env/pyvenv.cfg",
+        "env/lib/a.py",
+        "framediff-out/findings/a.py",
+        "out/.lock",
+        "out/findings/a.py",
+    ];
+    let place = others.iter().fold(Place::new(), |place, name| place.with(name, "import socket\n"));
+    let place = place.with("findings/case.py", "pass\n");
+    assert_eq!(place.run("check . --json").exits(0).json()["cases"], 1);
+    place.run("check out").exits(1).says("out/findings/a.py: unsupported");
+}
+
+#[test]
+fn a_missing_folder_is_named_with_the_cause() {
+    Place::new().run("report nowhere").exits(2).says("error: nowhere: No such file");
 }

@@ -50,7 +50,8 @@ fn a_case_that_is_not_compared_fails_unless_it_says_so() {
 fn a_case_for_another_release_is_skipped_and_not_counted() {
     let place = Place::new().with("old.py", "pass\n# /// framediff\n# requires = '<3.14'\n# ///\n").with("new.py", "");
     let summary = place.run("check . --json").exits(0).json();
-    assert_eq!((&summary["cases"], &summary["skipped"][0]), (&1.into(), &"./old.py".into()));
+    assert_eq!((&summary["cases"], &summary["skipped"][0]), (&1.into(), &"old.py".into()));
+    place.run("check old.py").exits(0).says("nothing was compared");
 }
 
 #[test]

@@ -45,6 +45,23 @@ fn an_entry_is_stale_when_its_reproducer_agrees_and_not_when_the_cases_miss_it()
 }
 
 #[test]
+fn a_baseline_holds_however_the_path_is_typed_and_whichever_aspects_are_compared() {
+    let (place, gate) = gated();
+    place.run(&gate.replace("check cases", "check ./cases/")).exits(0);
+    place.run(&format!("{gate} --aspects jump")).exits(0);
+}
+
+#[test]
+fn a_finding_is_shown_and_stored_in_its_files_own_encoding_and_line_endings() {
+    let case = format!("# coding: latin-1\n{SILENT_CLOSE}").replace("gen", "g\u{e9}n").replace('\n', "\r");
+    let place = Place::new().with("case.py", Vec::from_iter(case.chars().map(|character| character as u8)));
+    let gate = format!("check case.py --baseline known.toml --subject '{}'", python("3.14.0"));
+    place.run(&format!("{gate} --update-baseline")).exits(0).says("case.py:3").says("2 | def g\u{e9}n():\n");
+    // The entry would now be stale, were its own copy of the case damaged.
+    place.with("case.py", "pass\n").run(&gate).exits(0);
+}
+
+#[test]
 fn updating_keeps_comments_and_reasons_however_the_file_was_saved() {
     let (place, gate) = gated();
     let edited = place

@@ -33,7 +33,18 @@ fn generated_files_are_cases_that_check_reads() {
 
 #[test]
 fn bad_usage_exits_with_2() {
-    for line in ["", "fuzz --time soon", "fuzz --shard 3/2", "check --jobs 0", "run missing.py"] {
+    let lines = [
+        "",
+        "fuzz --time soon",
+        "fuzz --time 0",
+        "fuzz --shard 3/2",
+        "check --jobs 0",
+        "check --jobs 1025",
+        "check --timeout 18446744073709551615",
+        "check --reference engine",
+        "run missing.py",
+    ];
+    for line in lines {
         Place::new().run(line).exits(2);
     }
 }

@@ -6,10 +6,12 @@ use framediff_protocol::{Case, Program};
 use super::grid::GridView;
 use super::source::{Excerpt, LINE_HEIGHT, Source, jump_class};
 use super::{severity, thousands};
-use crate::campaign::{Finding, Stored};
-use crate::exhibit::{Attempt, Exhibit, Landing};
+use crate::exhibit::{Exhibit, Landing, TriedJump};
+use crate::group::Finding;
 use crate::merge::Changes;
-use crate::report::{Section, printable_code};
+use crate::report::Section;
+use crate::store::Stored;
+use crate::text::printable_code;
 
 /// A larger reproducer stays in its file.
 const MAX_REPRODUCER_BYTES: usize = 256 << 10;
@@ -38,7 +40,7 @@ impl<'a> FindingView<'a> {
     /// Whatever is missing from the section's folder is left out.
     pub fn new(section: &'a Section<'a>, finding: &'a Finding, changes: Option<&Changes>) -> Self {
         let stored = Stored(section.folder);
-        let (case, exhibit) = (stored.case(&finding.id), stored.exhibit(&finding.id).unwrap_or_default());
+        let (case, exhibit) = (stored.case(&finding.id).ok(), stored.exhibit(&finding.id).unwrap_or_default());
         let (source, marked, jumps) = match case.as_ref().map(|case| &case.program) {
             Some(Program::Source(text)) => (Source::python(text), finding.divergence.line, &exhibit.jumps[..]),
             // The lines of a listing are not those that its code reports.
@@ -67,7 +69,7 @@ impl<'a> FindingView<'a> {
         has_lines.then(|| GridView::new(grid, &self.source, self.names, &self.exhibit.jumps))
     }
 
-    fn verdicts(&self, jump: &Attempt) -> Vec<(&str, String)> {
+    fn verdicts(&self, jump: &TriedJump) -> Vec<(&str, String)> {
         let known =
             self.names.into_iter().zip([&jump.reference, &jump.subject]).filter(|(_, it)| **it != Landing::Unknown);
         known.map(|(name, landing)| (name, landing.to_string())).collect()

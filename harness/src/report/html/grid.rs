@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 use askama::Template;
 
 use super::source::{Source, Span, jump_class, landing_class};
-use crate::exhibit::{Attempt, JumpGrid, Landing};
+use crate::exhibit::{JumpGrid, Landing, TriedJump};
 
 /// Browsers ignore a wider `colspan`.
 const MAX_SPAN: usize = 1000;
@@ -29,7 +29,7 @@ impl askama::filters::HtmlSafe for GridView<'_> {}
 
 impl<'a> GridView<'a> {
     /// The jumps in `own` are outlined.
-    pub fn new(grid: &'a JumpGrid, source: &Source, names: [&'a str; 2], own: &[Attempt]) -> Self {
+    pub fn new(grid: &'a JumpGrid, source: &Source, names: [&'a str; 2], own: &[TriedJump]) -> Self {
         let row = |(&from, runs): (&i32, &'a Vec<(usize, Landing)>)| {
             let predicted = runs.iter().flat_map(|(length, landing)| repeat_n(landing, *length));
             let cells: Vec<_> =
@@ -51,8 +51,8 @@ impl<'a> GridView<'a> {
 }
 
 impl Cell {
-    fn tried(attempt: &Attempt, [reference, subject]: [&str; 2], is_own: bool) -> Cell {
-        let Attempt { from, to, .. } = attempt;
+    fn tried(attempt: &TriedJump, [reference, subject]: [&str; 2], is_own: bool) -> Cell {
+        let TriedJump { from, to, .. } = attempt;
         Cell {
             class: format!("{}{}", jump_class(attempt), if is_own { " own" } else { "" }),
             span: 1,

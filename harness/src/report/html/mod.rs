@@ -13,11 +13,12 @@ use clap::ValueEnum;
 use framediff_engine::code::Hazard;
 
 use super::conformance::{Share, thousands};
-use super::{Section, Summary, printable_code};
+use super::{Section, Summary};
 use crate::compare::Versions;
 use crate::diff::Aspect;
 use crate::exhibit::JumpGrid;
 use crate::merge::Changes;
+use crate::text::printable_code;
 use finding::FindingView;
 use grid::GridView;
 use source::Source;

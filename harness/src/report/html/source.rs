@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::exhibit::{Attempt, Landing};
+use crate::exhibit::{Landing, TriedJump};
+use crate::input;
 use crate::syntax::{Colour, colours};
 
 /// A longer program is shown only around the lines that matter.
@@ -44,8 +45,7 @@ impl Source {
     }
 
     fn new(bytes: &[u8], is_python: bool) -> Source {
-        let text =
-            String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = input::decode(bytes);
         let text = text.trim_end();
         let (mut source, mut done) = (Source(vec![Vec::new()]), 0);
         for (colour, range) in if is_python { colours(text) } else { Vec::new() } {
@@ -84,7 +84,7 @@ impl Source {
     }
 
     /// The lines around `marked` and around the ends of `jumps`.
-    pub fn excerpt(&self, marked: Option<usize>, jumps: &[Attempt]) -> Excerpt {
+    pub fn excerpt(&self, marked: Option<usize>, jumps: &[TriedJump]) -> Excerpt {
         let count = self.0.len();
         let ends = jumps.iter().flat_map(|jump| [jump.from, jump.to]).flat_map(usize::try_from);
         let around = |line: usize| line.saturating_sub(CONTEXT).max(1)..=(line + CONTEXT).min(count);
@@ -106,7 +106,7 @@ impl Source {
             None if line < 1 => 0,
             None => lines.len() * LINE_HEIGHT,
         };
-        let arrow = |(lane, jump): (usize, &Attempt)| {
+        let arrow = |(lane, jump): (usize, &TriedJump)| {
             let (from, to, turn) = (height(jump.from), height(jump.to), gutter - LANE_WIDTH * (lane + 2));
             let (from, to) = if from == to { (from + 4, to.saturating_sub(4)) } else { (from, to) };
             Arrow { class: jump_class(jump), path: format!("M{gutter} {from}H{turn}V{to}H{gutter}m-5 -4l5 4l-5 4") }
@@ -134,7 +134,7 @@ pub fn landing_class(landing: &Landing) -> &'static str {
     }
 }
 
-pub fn jump_class(jump: &Attempt) -> &'static str {
+pub fn jump_class(jump: &TriedJump) -> &'static str {
     match (jump.disagrees(), jump.strays()) {
         (true, _) => "disagrees",
         (_, true) => "accepted strays",
@@ -158,7 +158,7 @@ mod tests {
     #[test]
     fn a_long_program_is_shown_around_its_mark_and_its_jumps() {
         let (reference, subject) = (Landing::Unknown, Landing::Unknown);
-        let jump = Attempt { function: "f".into(), from: 2, to: 500, reference, subject };
+        let jump = TriedJump { function: "f".into(), from: 2, to: 500, reference, subject };
         let excerpt = Source::python("pass\n".repeat(100).as_bytes()).excerpt(Some(50), &[jump]);
         let numbers: Vec<_> = excerpt.lines.iter().map(|(number, _)| *number).collect();
         let expected: Vec<_> = (1..=8).map(Some).chain([None]).chain((44..=56).map(Some)).chain([None]).collect();

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Summary;
-use crate::campaign::fuzz::Shard;
-use crate::corpus;
+use crate::campaign::Shard;
+use crate::input;
+use crate::report::Summary;
 
 /// The start of some series of programs. How many cases a program makes depends on the subject.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,8 +36,7 @@ impl Part {
         options: &impl Serialize,
         summary: &Summary,
     ) -> Part {
-        let contents =
-            |path: &PathBuf| path.is_file().then(|| corpus::read(path).ok()).flatten().map(|it| xxh3_64(&it));
+        let contents = |path: &PathBuf| path.is_file().then(|| input::read(path).ok()).flatten().map(|it| xxh3_64(&it));
         let describe = |path: &'a PathBuf| (path.to_string_lossy(), contents(path));
         let files: Vec<_> = files.into_iter().map(describe).collect();
         let length = files.len() as u64;

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use framediff_protocol::Case;
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Folder};
 use crate::Result;
+use crate::campaign::Context;
 use crate::diff::{Aspect, Divergence};
 use crate::exhibit::Exhibit;
+use crate::input;
 use crate::report::markdown;
 use crate::reproduce::{Assertion, reproduce};
 use crate::worker::Supervisor;
@@ -83,14 +84,13 @@ impl Finding {
         is_reduced: bool,
     ) -> Result<Finding> {
         let (id, versions, file) = (divergence.id(), context.crew.versions(), case.to_bytes());
-        let mut finding = Finding::new(divergence.clone(), Folder::case_in(context.folder.path(), &id));
-        super::write_atomically(&finding.case, &file)?;
-        let mut script = String::from_utf8_lossy(&file).into_owned();
+        let mut finding = Finding::new(divergence.clone(), context.folder.save_case(&id, &file)?);
+        let mut script = input::decode(&file);
         if let Some(reproducer) = reproduce(case, divergence, context.crew.setup(), versions)? {
-            finding.reproducer = context.folder.save_report(&format!("{id}.py"), &reproducer.script)?;
+            finding.reproducer = context.folder.save_script(&id, &reproducer.script)?;
             (finding.assertion, script) = (Some(reproducer.assertion), reproducer.script);
         }
-        context.folder.save_report(&format!("{id}.md"), &markdown::bug_report(&finding, &script, versions))?;
+        context.folder.save_bug_report(&id, &markdown::bug_report(&finding, &script, versions))?;
         if context.folder.has_report() {
             let exhibit = Exhibit::gather(supervisor, case, divergence, is_reduced)?;
             context.folder.save_exhibit(&id, &exhibit)?;

@@ -5,14 +5,13 @@ use std::collections::{BTreeMap, HashSet};
 use framediff_protocol::Case;
 use serde::{Deserialize, Serialize};
 
+use super::Finding;
 use super::examine::{Examined, Shortcoming, examine};
-use super::{Context, Finding, Tally};
 use crate::Result;
+use crate::campaign::{Context, Tally};
 use crate::compare::{Judged, Outcome};
-use crate::diff::{Circumstance, Divergence};
+use crate::diff::{Circumstance, Divergence, Symptom};
 
-/// A finding names at most this many of the files that show it.
-const MAX_ORIGINS: usize = 100;
 /// Examinations of one guise get this many times rarer each time.
 const LOOK_SPACING: u64 = 4;
 /// A campaign steers away from a cause once this many cases have shown it.
@@ -97,23 +96,14 @@ impl Ledger {
 
     /// Confirms what is new in `sightings`, saves and shows each new cause, and counts the cases in `tally`.
     pub fn settle(&mut self, context: &Context, sightings: &mut [Sighting], tally: &mut Tally) -> Result<()> {
+        tally.worker_deaths += context.crew.take_deaths();
         tally.unrepeated += self.confirm(context, sightings)?;
-        let mut claimed = HashSet::new();
-        let mut due = Vec::new();
-        let mut smallest_first: Vec<_> = sightings.iter().enumerate().collect();
-        smallest_first.sort_by_key(|(_, it)| it.size());
-        for (index, sighting) in smallest_first {
-            let is_due = |it: &&Divergence| sighting.file.is_some() || (self.is_due(it) && claimed.insert(guise(it)));
-            due.extend(sighting.outcome.divergences.iter().filter(is_due).map(|divergence| (index, divergence)));
-        }
+        let due = self.choose_to_examine(sightings);
         let clues = due.iter().map(|&(index, divergence)| (&sightings[index], divergence)).collect();
         let Examined { ids, opened } = examine(context, clues, |id| self.is_settled(id), &self.wanting)?;
-        for (mut finding, shortcoming) in opened {
-            finding.count = self.findings.get(&finding.id).map_or(0, |earlier| earlier.count);
-            self.wanting.remove(&finding.id);
-            self.wanting.extend(shortcoming.map(|shortcoming| (finding.id.clone(), shortcoming)));
-            self.findings.insert(finding.id.clone(), finding);
-        }
+        // Examining a crash kills many workers, which says nothing of the run.
+        context.crew.take_deaths();
+        opened.into_iter().for_each(|(finding, shortcoming)| self.enter(finding, shortcoming));
         let mut ids_of_files = vec![HashSet::new(); sightings.len()];
         for ((index, divergence), id) in due.into_iter().zip(ids) {
             if sightings[index].file.is_some() {
@@ -128,6 +118,28 @@ impl Ledger {
             self.count_in(sighting, ids);
         }
         Ok(())
+    }
+
+    /// Each divergence of a file, and of the others the smallest for each guise that is due, with its sighting's index.
+    fn choose_to_examine<'a>(&self, sightings: &'a [Sighting]) -> Vec<(usize, &'a Divergence)> {
+        let mut smallest_first: Vec<_> = sightings.iter().enumerate().collect();
+        smallest_first.sort_by_key(|(_, it)| it.size());
+        let (mut due, mut claimed) = (Vec::new(), HashSet::new());
+        for (index, sighting) in smallest_first {
+            let is_due = |it: &&Divergence| sighting.file.is_some() || (self.is_due(it) && claimed.insert(guise(it)));
+            due.extend(sighting.outcome.divergences.iter().filter(is_due).map(|divergence| (index, divergence)));
+        }
+        due
+    }
+
+    /// Adds a finding, or replaces one that was wanting.
+    fn enter(&mut self, mut finding: Finding, shortcoming: Option<Shortcoming>) {
+        if let Some(earlier) = self.findings.remove(&finding.id) {
+            (finding.count, finding.files) = (earlier.count, earlier.files);
+        }
+        self.wanting.remove(&finding.id);
+        self.wanting.extend(shortcoming.map(|shortcoming| (finding.id.clone(), shortcoming)));
+        self.findings.insert(finding.id.clone(), finding);
     }
 
     /// Whether to examine a generated case's divergence. Where the last of its guise turned out to be something else,
@@ -179,9 +191,9 @@ impl Ledger {
         for id in &ids {
             let Some(finding) = self.findings.get_mut(id) else { continue };
             finding.count += 1;
-            finding.files.extend(sighting.file.clone().filter(|_| finding.files.len() < MAX_ORIGINS));
-            let is_excused =
-                finding.divergence.is_internal_error_of_reference() || sighting.case.marks.reference_bug.is_some();
+            finding.files.extend(sighting.file.clone());
+            let is_excused = finding.divergence.symptom == Symptom::InternalErrorOfReference
+                || sighting.case.marks.reference_bug.is_some();
             finding.reference_bug.take_if(|_| !is_excused);
         }
     }

@@ -1,30 +1,21 @@
-//! The output folder.
+//! Writing the output folder.
 
-use std::fs::{self, File, Permissions, TryLockError};
-use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::fs::{self, File, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Finding, Stored};
+use super::{
+    CAMPAIGN, CAMPAIGN_FORMAT, DEFAULT, EXHIBIT_FORMAT, EXHIBITS, FINDINGS, JUNIT, LOCK, MARKDOWN, PAGE, REPRODUCERS,
+    SUMMARY, Stored, write_atomically,
+};
 use crate::exhibit::Exhibit;
+use crate::group::Finding;
 use crate::merge::Changes;
 use crate::report::{Section, Summary, html, junit, markdown};
 use crate::{Error, Result};
-
-const DEFAULT: &str = "framediff-out";
-const FINDINGS: &str = "findings";
-pub(super) const REPRODUCERS: &str = "reproducers";
-pub(super) const EXHIBITS: &str = "exhibits";
-const MARKDOWN: &str = "summary.md";
-const PAGE: &str = "report.html";
-const JUNIT: &str = "junit.xml";
-pub(super) const CAMPAIGN: &str = "campaign.json";
-pub(super) const SUMMARY: &str = "summary.json";
-pub(super) const CAMPAIGN_FORMAT: u64 = 1;
-pub(super) const EXHIBIT_FORMAT: u64 = 1;
 
 /// Where a run keeps its findings, its summary and what it needs to resume.
 pub struct Folder {
@@ -41,7 +32,7 @@ impl Folder {
     pub fn open(path: Option<&Path>) -> Result<Folder> {
         let Some(path) = path else { return Ok(Folder { path: DEFAULT.into(), lock: None }) };
         let unusable = |error| Error::Usage(format!("cannot use {} as the output folder: {error}", path.display()));
-        let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join(".lock"))).map_err(unusable)?;
+        let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join(LOCK))).map_err(unusable)?;
         match lock.try_lock() {
             Ok(()) => Ok(Folder { path: path.into(), lock: Some(lock) }),
             Err(TryLockError::WouldBlock) => Err(unusable(io::Error::other("another framediff is using it"))),
@@ -54,18 +45,24 @@ impl Folder {
         &self.path
     }
 
-    /// Where the output folder `run` has the case of finding `id`.
-    pub fn case_in(run: &Path, id: &str) -> PathBuf {
-        run.join(FINDINGS).join(format!("{id}.py"))
+    /// Writes the case file of finding `id`, and gives its path.
+    pub fn save_case(&self, id: &str, file: &[u8]) -> Result<PathBuf> {
+        let path = Stored(&self.path).case_path(id);
+        write_atomically(&path, file).map(|()| path)
     }
 
-    /// Writes a finding's standalone script or bug report, and gives its path.
-    pub fn save_report(&self, name: &str, text: &str) -> Result<PathBuf> {
-        let path = self.path.join(REPRODUCERS).join(name);
-        write_atomically(&path, text.as_bytes()).map(|()| path)
+    /// Writes its standalone script, and gives its path.
+    pub fn save_script(&self, id: &str, script: &str) -> Result<PathBuf> {
+        let path = Stored(&self.path).script_path(id);
+        write_atomically(&path, script.as_bytes()).map(|()| path)
     }
 
-    /// Whether the run will leave a report here, and so should gather exhibits.
+    /// Writes the text to file it with.
+    pub fn save_bug_report(&self, id: &str, text: &str) -> Result<()> {
+        write_atomically(&Stored(&self.path).bug_report_path(id), text.as_bytes())
+    }
+
+    /// Whether the run has the folder to itself, and so will leave a report here.
     pub fn has_report(&self) -> bool {
         self.lock.is_some()
     }
@@ -115,7 +112,7 @@ impl Folder {
 
     /// What [`save_campaign`](Self::save_campaign) last wrote.
     pub fn load_campaign<T: DeserializeOwned>(&self) -> Result<Option<T>> {
-        let stored = if self.lock.is_some() { Stored(&self.path).campaign() } else { Ok(None) };
+        let stored = if self.has_report() { Stored(&self.path).campaign() } else { Ok(None) };
         stored.map_err(|error| {
             Error::Usage(format!("cannot resume from {error}. Remove that file, or use another folder"))
         })
@@ -126,10 +123,8 @@ impl Folder {
         let mut names = (1u64..).map(|number| self.path.join(format!("previous-{number}")));
         let archive = names.find(|path| !path.exists()).expect("the numbers do not run out");
         fs::create_dir(&archive).map_err(Error::writing(&archive))?;
-        for name in [FINDINGS, REPRODUCERS, EXHIBITS, SUMMARY, PAGE, MARKDOWN, JUNIT, CAMPAIGN]
-            .into_iter()
-            .filter(|name| self.path.join(name).exists())
-        {
+        let results = [FINDINGS, REPRODUCERS, EXHIBITS, SUMMARY, PAGE, MARKDOWN, JUNIT, CAMPAIGN];
+        for name in results.into_iter().filter(|name| self.path.join(name).exists()) {
             fs::rename(self.path.join(name), archive.join(name)).map_err(Error::writing(&archive))?;
         }
         Ok(archive)
@@ -137,33 +132,15 @@ impl Folder {
 
     /// Refuses a folder whose summary is a campaign's, which another command would overwrite.
     pub fn ensure_no_campaign(&self) -> Result<()> {
-        if self.lock.is_some() && self.path.join(CAMPAIGN).exists() {
+        if self.has_report() && self.path.join(CAMPAIGN).exists() {
             return Err(Error::Usage(format!("{} holds a fuzzing campaign; use another folder", self.path.display())));
         }
         Ok(())
     }
 
     fn save_json(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        if self.lock.is_none() {
-            return Ok(());
-        }
         let path = self.path.join(name);
-        write_atomically(
-            &path,
-            &serde_json::to_vec_pretty(value).map_err(io::Error::from).map_err(Error::writing(&path))?,
-        )
+        let json = serde_json::to_vec_pretty(value).map_err(io::Error::from).map_err(Error::writing(&path))?;
+        if self.has_report() { write_atomically(&path, &json) } else { Ok(()) }
     }
-}
-
-/// Replaces the file at `path`, so that it is whole whenever the process is killed. Makes its folder if need be.
-pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
-    let write = || {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
-        file.as_file_mut().write_all(contents)?;
-        file.as_file().sync_data()?;
-        file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    write().map_err(Error::writing(path))
 }

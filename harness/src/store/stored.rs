@@ -8,11 +8,12 @@ use framediff_protocol::Case;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::folder::{CAMPAIGN, CAMPAIGN_FORMAT, EXHIBIT_FORMAT, EXHIBITS, REPRODUCERS, SUMMARY};
-use super::fuzz::Campaign;
-use super::{Finding, Folder};
-use crate::corpus::{self, CaseFile, InputError};
+use super::{CAMPAIGN, CAMPAIGN_FORMAT, EXHIBIT_FORMAT, EXHIBITS, FINDINGS, REPRODUCERS, SUMMARY};
+use crate::campaign::fuzz::Campaign;
+use crate::corpus::CaseFile;
 use crate::exhibit::Exhibit;
+use crate::group::Finding;
+use crate::input::{self, InputError};
 use crate::report::Summary;
 
 /// The folder at this path.
@@ -49,8 +50,8 @@ impl Stored<'_> {
     }
 
     /// The case of finding `id`.
-    pub fn case(self, id: &str) -> Option<Case> {
-        CaseFile::at(Folder::case_in(self.0, id)).load().ok()
+    pub fn case(self, id: &str) -> Result<Case, InputError> {
+        CaseFile::at(self.case_path(id)).load()
     }
 
     /// What the report shows of finding `id`.
@@ -61,24 +62,24 @@ impl Stored<'_> {
 
     /// The text of a finding's standalone script, or else of its case.
     pub fn reproducer(self, finding: &Finding) -> Option<String> {
-        corpus::read(&self.reproducer_path(finding)).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+        input::read(&self.reproducer_path(finding)).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
     }
 
     /// Points `finding` at its files in this folder.
     pub(super) fn relocate(self, finding: &mut Finding) {
-        (finding.case, finding.reproducer) = (Folder::case_in(self.0, &finding.id), self.reproducer_path(finding));
+        (finding.case, finding.reproducer) = (self.case_path(&finding.id), self.reproducer_path(finding));
     }
 
     /// Every file that finding `id` may have, its case first.
     pub(super) fn files(self, id: &str) -> [PathBuf; 4] {
-        [Folder::case_in(self.0, id), self.report_path(id, "py"), self.report_path(id, "md"), self.exhibit_path(id)]
+        [self.case_path(id), self.script_path(id), self.bug_report_path(id), self.exhibit_path(id)]
     }
 
     /// Where a finding's standalone script is, or else its case.
     pub fn reproducer_path(self, finding: &Finding) -> PathBuf {
         match finding.assertion {
-            Some(_) => self.report_path(&finding.id, "py"),
-            None => Folder::case_in(self.0, &finding.id),
+            Some(_) => self.script_path(&finding.id),
+            None => self.case_path(&finding.id),
         }
     }
 
@@ -86,8 +87,16 @@ impl Stored<'_> {
         self.0.join(EXHIBITS).join(format!("{id}.json"))
     }
 
-    fn report_path(self, id: &str, extension: &str) -> PathBuf {
-        self.0.join(REPRODUCERS).join(format!("{id}.{extension}"))
+    pub(super) fn case_path(self, id: &str) -> PathBuf {
+        self.0.join(FINDINGS).join(format!("{id}.py"))
+    }
+
+    pub(super) fn script_path(self, id: &str) -> PathBuf {
+        self.0.join(REPRODUCERS).join(format!("{id}.py"))
+    }
+
+    pub(super) fn bug_report_path(self, id: &str) -> PathBuf {
+        self.0.join(REPRODUCERS).join(format!("{id}.md"))
     }
 }
 

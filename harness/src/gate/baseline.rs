@@ -1,16 +1,19 @@
 //! The baseline: a TOML file of the findings, and the uncompared cases, that a project has accepted for now.
 
+use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use framediff_protocol::Case;
-use serde::{Deserialize, Serialize};
+use framediff_protocol::{Case, CaseError};
+use indexmap::IndexSet;
+use serde::Deserialize;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
-use crate::campaign::check::Exception;
-use crate::campaign::{Finding, write_atomically};
-use crate::corpus::{self, InputError};
+use crate::campaign::check::NotCompared;
+use crate::group::Finding;
+use crate::input::{self, InputError};
 use crate::report::Summary;
+use crate::store::write_atomically;
 use crate::{Error, Result};
 
 const FORMAT: i64 = 1;
@@ -27,15 +30,26 @@ pub struct Known {
     pub title: String,
     /// The files that may show it. In any other file it is a new failure.
     #[serde(default)]
-    pub files: Vec<String>,
-    /// A case file's text, which is replayed to tell whether the entry is stale.
-    reproducer: String,
+    files: HashSet<String>,
+    /// It is replayed to tell whether the entry is stale.
+    reproducer: StoredCase,
+}
+
+/// A case file. TOML's strings cannot hold one that is not UTF-8.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "expected the text of a case file, or an array of its bytes")]
+enum StoredCase {
+    Text(String),
+    Bytes(Vec<u8>),
 }
 
 impl Known {
     /// The case that showed it.
-    pub fn case(&self) -> Result<Case, framediff_protocol::CaseError> {
-        Case::parse(self.reproducer.as_bytes())
+    pub fn case(&self) -> Result<Case, CaseError> {
+        match &self.reproducer {
+            StoredCase::Text(text) => Case::parse(text.as_bytes()),
+            StoredCase::Bytes(bytes) => Case::parse(bytes),
+        }
     }
 }
 
@@ -56,15 +70,6 @@ struct Contents {
     not_compared: Vec<Uncompared>,
 }
 
-/// An entry that no longer holds.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stale {
-    /// A finding's id, or a case's path.
-    pub entry: String,
-    /// What it said.
-    pub title: String,
-}
-
 /// A baseline. The default one accepts nothing and has no file.
 #[derive(Default)]
 pub struct Baseline {
@@ -81,7 +86,7 @@ impl Baseline {
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 return Err(InputError::new(path, "no such baseline; `check --update-baseline` creates it").into());
             }
-            _ => corpus::read(path)?,
+            _ => input::read(path)?,
         };
         let text = String::from_utf8(bytes).map_err(|_| InputError::new(path, "a baseline must be UTF-8"))?;
         // An editor may have changed the line ends inside the reproducers too.
@@ -93,9 +98,8 @@ impl Baseline {
         let document: DocumentMut =
             text.parse().map_err(|error: toml_edit::TomlError| locate(error.span(), error.message()))?;
         if document.get("format").and_then(Item::as_integer) != Some(FORMAT) {
-            return Err(
-                InputError::new(path, format!("this framediff reads baselines with `format = {FORMAT}`")).into()
-            );
+            let cause = format!("this framediff reads baselines with `format = {FORMAT}`");
+            return Err(InputError::new(path, cause).into());
         }
         let contents: Contents =
             toml_edit::de::from_str(&text).map_err(|error| locate(error.span(), error.message()))?;
@@ -123,14 +127,15 @@ impl Baseline {
     /// Marks in `summary` what the baseline accepts.
     pub fn excuse(&self, summary: &mut Summary) {
         for finding in &mut summary.findings {
-            finding.known =
-                self.find(&finding.id).is_some_and(|known| finding.files.iter().all(|file| known.files.contains(file)));
+            let known = self.find(&finding.id);
+            let is_listed = |file: &String| known.is_some_and(|known| known.files.contains(file));
+            finding.known = known.is_some() && finding.files.iter().all(is_listed);
+            // A summary names only the first few.
+            finding.files.sort_by_key(is_listed);
         }
-        for exception in &mut summary.not_compared {
-            exception.expected |= self
-                .not_compared()
-                .iter()
-                .any(|entry| entry.path == exception.path && entry.verdict == exception.verdict);
+        for file in &mut summary.not_compared {
+            let is_its_entry = |entry: &Uncompared| entry.path == file.path && entry.verdict == file.verdict;
+            file.expected |= self.not_compared().iter().any(is_its_entry);
         }
     }
 
@@ -148,9 +153,7 @@ impl Baseline {
         }
         let not_compared = tables(&mut self.document, "not_compared");
         not_compared.retain(|table| !is_stale(table, "path"));
-        for Exception { path, verdict, reason, .. } in
-            summary.not_compared.iter().filter(|exception| !exception.expected)
-        {
+        for NotCompared { path, verdict, reason, .. } in summary.not_compared.iter().filter(|file| !file.expected) {
             let table = entry(not_compared, "path", path);
             table["verdict"] = value(verdict);
             table["cause"] = value(reason);
@@ -168,14 +171,16 @@ fn accept_finding(table: &mut Table, finding: &Finding, is_outdated: bool) -> Re
     table.entry("title").or_insert(value(&finding.title));
     table.entry("reason").or_insert(value(""));
     let listed = table.get("files").and_then(Item::as_array).into_iter().flatten().filter_map(|file| file.as_str());
-    let mut files: Vec<_> = listed.map(String::from).collect();
-    let new_files: Vec<_> = finding.files.iter().filter(|file| !files.contains(file)).cloned().collect();
-    if !new_files.is_empty() {
-        files.extend(new_files);
+    let mut files: IndexSet<_> = listed.map(String::from).collect();
+    if !finding.files.iter().all(|file| files.contains(file)) {
+        files.extend(finding.files.iter().cloned());
         table["files"] = value(Array::from_iter(files));
     }
     if is_outdated || !table.contains_key("reproducer") {
-        table["reproducer"] = value(String::from_utf8_lossy(&corpus::read(&finding.case)?).replace("\r\n", "\n"));
+        table["reproducer"] = match String::from_utf8(input::read(&finding.case)?) {
+            Ok(text) => value(text.replace("\r\n", "\n")),
+            Err(other) => value(Array::from_iter(other.into_bytes().into_iter().map(i64::from))),
+        };
     }
     Ok(())
 }
