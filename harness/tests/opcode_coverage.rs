@@ -18,7 +18,7 @@ fn kind(opcode: Opcode, arg: u32) -> (&'static str, u32) {
 fn the_corpus_executes_every_opcode_and_intrinsic_with_agreement() {
     let executed = Rc::new(RefCell::new(Vec::new()));
     let noted = executed.clone();
-    let mut engine = Engine::new(Rc::new(framediff::subjects::embedded().unwrap()));
+    let mut engine = Engine::new(framediff::subjects::embedded().unwrap());
     engine.observe_instructions(Rc::new(move |opcode, arg| noted.borrow_mut().push(kind(opcode, arg))));
     let mut comparer = Comparer::with_subject(&Setup::default(), Box::new(engine)).unwrap();
 

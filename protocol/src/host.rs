@@ -38,8 +38,11 @@ pub trait Host: Sized {
     /// Calls the one method of `writer` that fits `value`.
     fn write_value(&self, value: &Self::Value, writer: ValueWriter<'_, Self>);
 
-    /// Calls `read` with the frame's `co_filename` and `co_name`.
-    fn read_names<R>(&self, frame: &Self::Frame, read: impl FnOnce(&str, &str) -> R) -> R;
+    /// Calls `read` with the frame's `co_filename`.
+    fn read_filename<R>(&self, frame: &Self::Frame, read: impl FnOnce(&str) -> R) -> R;
+
+    /// Calls `read` with the frame's `co_name`.
+    fn read_function<R>(&self, frame: &Self::Frame, read: impl FnOnce(&str) -> R) -> R;
 
     /// `f_lineno` and `f_lasti`.
     fn position(&self, frame: &Self::Frame) -> Position;

@@ -105,7 +105,7 @@ impl<F: Clone> Player<F> {
             let matches = trigger.event == kind
                 && awaited.get() > 0
                 && (trigger.line.is_none() || trigger.line == line)
-                && host.read_names(frame, |_, function| function == trigger.function);
+                && host.read_function(frame, |function| function == trigger.function);
             if matches && awaited.replace(awaited.get() - 1) == 1 {
                 self.play(host, frame, line, index + 1, step)?;
                 reply = reply_after(step, reply);
@@ -287,12 +287,12 @@ fn is_case_file(filename: &str) -> bool {
 /// Text that the case executes is part of it; text that a library executes, as `namedtuple` does, is not.
 #[inline(always)]
 fn is_case_frame<H: Host>(host: &H, frame: &H::Frame) -> bool {
-    host.read_names(frame, |filename, _| filename == CASE_FILENAME) || is_text_of_the_case(host, frame)
+    host.read_filename(frame, |filename| filename == CASE_FILENAME) || is_text_of_the_case(host, frame)
 }
 
 #[cold]
 fn is_text_of_the_case<H: Host>(host: &H, frame: &H::Frame) -> bool {
-    let in_case_file = |frame: &H::Frame| host.read_names(frame, |filename, _| is_case_file(filename));
+    let in_case_file = |frame: &H::Frame| host.read_filename(frame, is_case_file);
     in_case_file(frame) && host.caller(frame).as_ref().is_none_or(in_case_file)
 }
 
@@ -320,7 +320,7 @@ fn push_place<H: Host>(host: &H, frame: &H::Frame, line: Option<i32>, out: &mut 
     if out.as_bytes().last() != Some(&b'\t') {
         out.push(' ');
     }
-    host.read_names(frame, |_, function| push_escaped(out, function));
+    host.read_function(frame, |function| push_escaped(out, function));
     out.push(':');
     push_line(out, line);
 }
@@ -329,7 +329,7 @@ fn push_place<H: Host>(host: &H, frame: &H::Frame, line: Option<i32>, out: &mut 
 fn push_frame<H: Host>(host: &H, frame: &H::Frame, out: &mut String) -> Option<i32> {
     let position = host.position(frame);
     out.push('\t');
-    host.read_names(frame, |_, function| push_escaped(out, function));
+    host.read_function(frame, |function| push_escaped(out, function));
     out.push('\t');
     push_line(out, position.line);
     out.push('\t');

@@ -12,6 +12,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyFrame, PyString, PyTuple, PyType};
 
 use crate::host::{Cpython, Frame};
+use crate::names;
 
 /// State that every thread of a program shares.
 struct UnderGil<T>(RefCell<T>);
@@ -107,13 +108,12 @@ pub(crate) fn install(py: Python<'_>) -> PyResult<()> {
 #[pyo3(signature = (frame, event, argument, /))]
 fn tracer<'py>(
     frame: &Bound<'py, PyFrame>,
-    event: &str,
+    event: &Bound<'py, PyString>,
     argument: &Bound<'py, PyAny>,
 ) -> PyResult<Option<Bound<'py, PyAny>>> {
     let py = frame.py();
-    let (Some(recording), Some(kind)) = (Recording::current(py), EventKind::from_name(event)) else {
-        return Ok(None);
-    };
+    let kind = EventKind::from_name(&names::text(event.as_borrowed()));
+    let (Some(recording), Some(kind)) = (Recording::current(py), kind) else { return Ok(None) };
     let argument = if kind == EventKind::Exception { &argument.cast::<PyTuple>()?.get_item(1)? } else { argument };
     match recording.player.event(&mut Cpython(py), &Frame::from(frame.clone()), kind, argument) {
         Ok(Reply::Tracer) => Ok(Some(tracer_object(py)?.clone())),

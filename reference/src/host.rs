@@ -2,6 +2,7 @@
 
 use framediff_protocol::{Action, Failure, Host, Literal, Position, ValueWriter};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyCode, PyDict, PyFrame, PyFrameMethods, PyList, PyTraceback, PyTuple};
 use pyo3::{IntoPyObjectExt, ffi, intern};
 
@@ -108,10 +109,12 @@ impl<'py> Cpython<'py> {
     ) -> PyResult<()> {
         let locals = self.locals(frame)?;
         if let Ok(namespace) = locals.cast::<PyDict>() {
-            namespace.iter().for_each(|(name, value)| visit(&name, &value));
+            values::entries(namespace).for_each(|(name, value)| visit(&name, &value));
         // SAFETY: `locals` is live.
         } else if unsafe { ffi::PyFrameLocalsProxy_Check(locals.as_ptr()) } != 0 {
-            for item in locals.call_method0(intern!(self.0, "items"))?.cast_into::<PyList>()? {
+            static ITEMS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+            let items = ITEMS.get_or_try_init(self.0, || locals.get_type().getattr("items").map(Bound::unbind))?;
+            for item in items.bind(self.0).call1((&locals,))?.cast_into::<PyList>()? {
                 if let [name, value] = item.cast::<PyTuple>()?.as_slice() {
                     visit(name, value);
                 }
@@ -137,20 +140,25 @@ impl<'py> Cpython<'py> {
 }
 
 /// Only a lack of memory makes CPython's own descriptors fail, and a trace with a hole in it must not be compared.
-const READABLE: &str = "frames, code objects and tracebacks can be read";
+pub(crate) const READABLE: &str = "frames, tracebacks and builtin values can be read";
 
 impl<'py> Host for Cpython<'py> {
     type Frame = Frame;
     type Value = Bound<'py, PyAny>;
 
+    #[inline(always)]
     fn write_value(&self, value: &Self::Value, writer: ValueWriter<'_, Self>) {
-        values::write(value, writer).expect(READABLE);
+        values::write(value, writer);
     }
 
-    fn read_names<R>(&self, frame: &Frame, read: impl FnOnce(&str, &str) -> R) -> R {
-        let code = self.code(frame);
-        let [filename, name] = names::of_code(&code);
-        read(&filename.to_string_lossy(), &name.to_string_lossy())
+    #[inline(always)]
+    fn read_filename<R>(&self, frame: &Frame, read: impl FnOnce(&str) -> R) -> R {
+        read(&names::text(names::filename(&self.code(frame))))
+    }
+
+    #[inline(always)]
+    fn read_function<R>(&self, frame: &Frame, read: impl FnOnce(&str) -> R) -> R {
+        read(&names::text(names::of_code(&self.code(frame))))
     }
 
     fn position(&self, frame: &Frame) -> Position {

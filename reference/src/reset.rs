@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use framediff_protocol::RECURSION_LIMIT;
 use pyo3::ffi;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyTuple};
+use pyo3::types::{PyDict, PyInt, PyList, PyTuple};
 
 const RUNS_PER_FULL_COLLECTION: u32 = 512;
 const OLDEST_GENERATION: u8 = 2;
@@ -36,14 +36,43 @@ fn watch(py: Python<'_>, dicts: &[Bound<'_, PyDict>]) -> PyResult<()> {
     if is_watched { Ok(()) } else { Err(PyErr::fetch(py)) }
 }
 
+/// Something that `sys` keeps outside any namespace, with its first value.
+struct Setting {
+    get: Py<PyAny>,
+    set: Py<PyAny>,
+    values: Py<PyTuple>,
+}
+
+impl Setting {
+    fn capture(sys: &Bound<'_, PyModule>, name: &str) -> PyResult<Self> {
+        let [get, set] = [sys.getattr(format!("get_{name}"))?, sys.getattr(format!("set_{name}"))?];
+        Ok(Setting { values: Self::read(&get)?.unbind(), get: get.unbind(), set: set.unbind() })
+    }
+
+    fn read<'py>(get: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
+        get.call0()?.cast_into().or_else(|single| PyTuple::new(get.py(), [single.into_inner()]))
+    }
+
+    /// Setting `int_max_str_digits` replaces `sys.flags`, so it is not set in vain.
+    fn restore(&self, py: Python<'_>) -> PyResult<()> {
+        let (now, first) = (Self::read(self.get.bind(py))?, self.values.bind(py));
+        let is_same = |(now, first): (&Bound<'_, PyAny>, &Bound<'_, PyAny>)| {
+            now.is(first) || now.is_exact_instance_of::<PyInt>() && now.eq(first).is_ok_and(|is_equal| is_equal)
+        };
+        if !now.as_slice().iter().zip(first.as_slice()).all(is_same) {
+            self.set.call1(py, first)?;
+        }
+        Ok(())
+    }
+}
+
 /// The state that cases can reach, as it was before the first.
 pub(crate) struct Pristine {
     /// Each with a copy.
     dicts: Vec<(Py<PyDict>, Py<PyDict>)>,
     /// Each with a copy.
     lists: Vec<(Py<PyList>, Py<PyList>)>,
-    /// Calls that restore settings kept outside any namespace.
-    setters: Vec<(Py<PyAny>, Py<PyTuple>)>,
+    settings: Vec<Setting>,
     collect: Py<PyAny>,
     restorations: AtomicU32,
 }
@@ -62,15 +91,7 @@ impl Pristine {
         ];
         let lists =
             [warnings.getattr("filters")?, sys.getattr("path")?, sys.getattr("argv")?, gc.getattr("callbacks")?];
-        let mut setters = vec![(gc.getattr("disable")?.unbind(), PyTuple::empty(py).unbind())];
-        for setting in ["asyncgen_hooks", "coroutine_origin_tracking_depth", "int_max_str_digits"] {
-            let value = sys.call_method0(format!("get_{setting}"))?;
-            let arguments = match value.cast::<PyTuple>() {
-                Ok(values) => PyTuple::new(py, values)?,
-                Err(_) => PyTuple::new(py, [value])?,
-            };
-            setters.push((sys.getattr(format!("set_{setting}"))?.unbind(), arguments.unbind()));
-        }
+        let settings = ["asyncgen_hooks", "coroutine_origin_tracking_depth", "int_max_str_digits"];
         watch(py, &dicts)?;
         let pristine = Pristine {
             dicts: dicts
@@ -78,7 +99,7 @@ impl Pristine {
                 .map(|dict| Ok((dict.clone().unbind(), dict.copy()?.unbind())))
                 .collect::<PyResult<_>>()?,
             lists: lists.into_iter().map(|list| with_copy(list.cast_into()?)).collect::<PyResult<_>>()?,
-            setters,
+            settings: settings.into_iter().map(|name| Setting::capture(&sys, name)).collect::<PyResult<_>>()?,
             collect: gc.getattr("collect")?.unbind(),
             restorations: AtomicU32::new(0),
         };
@@ -109,14 +130,14 @@ impl Pristine {
     }
 
     fn restore(&self, py: Python<'_>) -> PyResult<()> {
+        // SAFETY: the call only sets a field of the attached interpreter's state.
+        unsafe { ffi::PyGC_Disable() };
+        self.settings.iter().try_for_each(|setting| setting.restore(py))?;
         if NAMESPACE_CHANGED.load(Ordering::Relaxed) {
             self.dicts.iter().try_for_each(|(dict, copy)| restore_dict(dict.bind(py), copy.bind(py)))?;
             NAMESPACE_CHANGED.store(false, Ordering::Relaxed);
         }
-        for (list, copy) in &self.lists {
-            list.bind(py).set_slice(0, usize::MAX, copy.bind(py))?;
-        }
-        self.setters.iter().try_for_each(|(setter, arguments)| setter.call1(py, arguments.bind(py)).map(drop))
+        self.lists.iter().try_for_each(|(list, copy)| list.bind(py).set_slice(0, usize::MAX, copy.bind(py)))
     }
 }
 

@@ -124,6 +124,17 @@ fn a_run_leaves_nothing_for_the_next() {
 }
 
 #[test]
+fn the_settings_of_sys_are_put_back() {
+    let probe = "import sys\n\
+        print(sys.get_int_max_str_digits(), sys.flags.int_max_str_digits, *sys.get_asyncgen_hooks())\n\
+        print(sys.get_coroutine_origin_tracking_depth())";
+    let change = "import sys\nsys.set_int_max_str_digits(700)\nsys.set_asyncgen_hooks(print)\n\
+        sys.set_coroutine_origin_tracking_depth(2)";
+    assert_eq!(records(change, false), ["end"]);
+    assert_eq!(records(probe, false), ["end", r"stdout 4300 4300 None None\n0\n"]);
+}
+
+#[test]
 fn no_finaliser_runs_once_the_module_has_ended() {
     assert_eq!(
         records("class C:\n def __del__(self):\n  while True: pass\nc = C()\nd = C()\nd.me = d", false),

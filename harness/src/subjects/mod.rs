@@ -6,7 +6,6 @@ pub mod exit;
 pub mod external;
 
 use std::path::Path;
-use std::rc::Rc;
 use std::str::FromStr;
 
 use framediff_protocol::Subject;
@@ -49,7 +48,7 @@ impl Side {
     /// Starts the implementation in this process.
     pub fn start(&self) -> Result<Box<dyn Subject>> {
         match self {
-            Side::Engine => Ok(Box::new(engine::Engine::new(Rc::new(embedded()?)))),
+            Side::Engine => Ok(Box::new(engine::Engine::new(embedded()?))),
             Side::Embedded => Ok(Box::new(embedded()?)),
             Side::Command(words) => Ok(Box::new(external::External::start(words)?)),
         }

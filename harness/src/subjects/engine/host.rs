@@ -86,11 +86,20 @@ impl Host for EngineHost<'_> {
     }
 
     #[inline(always)]
-    fn read_names<R>(&self, frame: &Self::Frame, read: impl FnOnce(&str, &str) -> R) -> R {
+    fn read_filename<R>(&self, frame: &Self::Frame, read: impl FnOnce(&str) -> R) -> R {
         self.vm.read_frame_code(
             frame,
             #[inline(always)]
-            |code| read(&code.object().filename, &code.object().name),
+            |code| read(&code.object().filename),
+        )
+    }
+
+    #[inline(always)]
+    fn read_function<R>(&self, frame: &Self::Frame, read: impl FnOnce(&str) -> R) -> R {
+        self.vm.read_frame_code(
+            frame,
+            #[inline(always)]
+            |code| read(&code.object().name),
         )
     }
 

@@ -1,5 +1,6 @@
 //! The frame engine as a subject.
 
+mod compiler;
 mod environment;
 mod host;
 mod values;
@@ -13,6 +14,7 @@ use framediff_engine::value::{Args, HostFunction, Value};
 use framediff_engine::{self as engine, Code, FrameObject, Limits, Observer, PyResult, Touches, Vm};
 use framediff_protocol::{Compiler, EventKind, Executable, Halt, Mode, Player, Reply, Subject, Trace};
 
+use compiler::Memoised;
 use host::EngineHost;
 
 /// CPython needs about a tenth of a second for this much, and a worker has memory for many values of this size.
@@ -38,8 +40,8 @@ struct Recording {
 
 impl Engine {
     /// The compiler serves the program's `exec`, `eval` and `compile`, and nothing else.
-    pub fn new(compiler: Rc<dyn Compiler>) -> Self {
-        Self { touches: Touches::default(), compiler, code: None, observer: None }
+    pub fn new(compiler: impl Compiler + 'static) -> Self {
+        Self { touches: Touches::default(), compiler: Rc::new(Memoised::new(compiler)), code: None, observer: None }
     }
 
     /// Has `observer` told of each instruction in the runs that follow.
