@@ -1,7 +1,7 @@
 //! A line of a trace, taken apart. Values stay in their written form.
 
 use std::fmt;
-use std::str::{FromStr, Split};
+use std::str::FromStr;
 
 use crate::{EventKind, Stream};
 
@@ -67,11 +67,17 @@ pub enum Record<'a> {
     Output { stream: Stream, text: &'a str },
 }
 
-struct Fields<'a>(Split<'a, char>);
+/// What is left of a line, or `None` after its last field.
+struct Fields<'a>(Option<&'a str>);
 
 impl<'a> Fields<'a> {
+    #[inline]
     fn text(&mut self) -> Option<&'a str> {
-        self.0.next()
+        // Fields are too short for `split`, which takes longer to start than this does to finish.
+        let rest = self.0?;
+        let end = rest.bytes().position(|byte| byte == b'\t');
+        self.0 = end.map(|end| &rest[end + 1..]);
+        Some(&rest[..end.unwrap_or(rest.len())])
     }
 
     fn number<T: FromStr>(&mut self) -> Option<T> {
@@ -118,7 +124,7 @@ impl<'a> Fields<'a> {
 
 impl<'a> Record<'a> {
     pub(crate) fn parse(line: &'a str) -> Result<Self, MalformedRecord> {
-        Fields(line.split('\t')).record().ok_or_else(|| MalformedRecord(line.chars().take(80).collect()))
+        Fields(Some(line)).record().ok_or_else(|| MalformedRecord(line.chars().take(80).collect()))
     }
 
     /// The frame that the record describes, if any.

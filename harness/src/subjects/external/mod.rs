@@ -1,14 +1,13 @@
 //! Any command that runs Python source, as a subject. It is given a small probe to run, and needs nothing installed.
 
+mod probe;
 mod session;
 
-use std::io::Write;
 use std::time::Duration;
 
-use framediff_protocol::{Executable, Halt, Lack, Mode, Program, Subject, Trace};
-use serde::Deserialize;
+use framediff_protocol::{Executable, Halt, Lack, Mode, Program, Step, Subject, Trace};
 use serde::de::value::{Error as NameError, StrDeserializer};
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 use session::{Reply, Session};
@@ -16,12 +15,25 @@ use session::{Reply, Session};
 /// What an implementation of an earlier Python lacks, when it cannot compile a program.
 pub const NEWER_SYNTAX: &str = "newer syntax";
 
-const PROBE: &str = include_str!("probe.py");
 const PROTOCOL: &str = "1";
 /// Some implementations take seconds to start.
 const START_PATIENCE: Duration = Duration::from_secs(30);
 /// The process is replaced after this many runs, so that whatever cases leak stays bounded.
 const RUNS_PER_SESSION: u32 = 5000;
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Request<'a> {
+    Source { source: String },
+    Marshal { marshal: String },
+    Run { run: &'a str, steps: &'a [Step] },
+}
+
+impl Request<'_> {
+    fn line(&self) -> String {
+        serde_json::to_string(self).expect("every key is a string") + "\n"
+    }
+}
 
 /// A Python in a process of its own, which is replaced when it dies.
 pub struct External {
@@ -56,7 +68,7 @@ impl External {
         })
     }
 
-    fn ask(&mut self, request: &serde_json::Value, patience: Option<Duration>) -> Result<Reply, Halt> {
+    fn ask(&mut self, request: &Request<'_>, patience: Option<Duration>) -> Result<Reply, Halt> {
         let mut session = match self.session.take().filter(|_| self.runs < RUNS_PER_SESSION) {
             Some(session) => session,
             None => {
@@ -65,7 +77,7 @@ impl External {
             }
         };
         let load = if self.program.1 { "" } else { &self.program.0 };
-        let reply = session.exchange(&format!("{load}{request}\n"), patience)?;
+        let reply = session.exchange(&format!("{load}{}", request.line()), patience)?;
         (self.session, self.program.1) = (Some(session), true);
         self.runs += 1;
         Ok(reply)
@@ -97,12 +109,11 @@ impl External {
 /// Starts a process and gives its greeting.
 fn greet(command: &[String]) -> Result<(Session, String)> {
     let name = command.join(" ");
-    let probe = tempfile::Builder::new().prefix("framediff-").tempdir().and_then(|folder| {
+    let written = tempfile::Builder::new().prefix("framediff-").tempdir().and_then(|folder| {
         // Python puts a script's folder on its path, so this one holds nothing else.
-        std::fs::File::create(folder.path().join("probe.py"))?.write_all(PROBE.as_bytes())?;
-        Ok(folder)
+        std::fs::write(folder.path().join("probe.py"), probe::source()).map(|()| folder)
     });
-    let folder = probe.map_err(Error::writing(&std::env::temp_dir()))?;
+    let folder = written.map_err(Error::writing(&std::env::temp_dir()))?;
     let session = Session::start(command, &folder.path().join("probe.py"));
     let mut session = session.map_err(|error| Error::Usage(format!("cannot start `{name}`: {error}")))?;
     let cause = match session.exchange("", Some(START_PATIENCE)) {
@@ -131,13 +142,13 @@ impl Subject for External {
 
     fn load(&mut self, executable: Executable<'_>) -> Result<(), Halt> {
         let request = match executable.program {
-            Program::Source(source) => json!({ "source": hex::encode(source) }),
+            Program::Source(source) => Request::Source { source: hex::encode(source) },
             Program::Code(_) if self.lacks.contains(&Lack::Bytecode) => {
                 return Err(Halt::Unsupported(Lack::Bytecode.to_string()));
             }
-            Program::Code(_) => json!({ "marshal": hex::encode(executable.marshal) }),
+            Program::Code(_) => Request::Marshal { marshal: hex::encode(executable.marshal) },
         };
-        self.program = (format!("{request}\n"), false);
+        self.program = (request.line(), false);
         Ok(())
     }
 
@@ -147,10 +158,8 @@ impl Subject for External {
 
     fn run(&mut self, mode: Mode<'_>, trace: &mut Trace) -> Result<(), Halt> {
         trace.clear();
-        let request = match mode {
-            Mode::Traced(script) => json!({ "run": "traced", "steps": script.steps }),
-            Mode::Plain | Mode::Free => json!({ "run": "plain", "steps": [] }),
-        };
+        let run = if let Mode::Traced(_) = mode { "traced" } else { "plain" };
+        let request = Request::Run { run, steps: mode.steps() };
         let reply = self.ask(&request, (!matches!(mode, Mode::Free)).then_some(self.patience))?;
         *trace = self
             .read_trace(reply)

@@ -15,6 +15,8 @@ use crate::subjects::{child, exit};
 const MARKER: &[u8] = b"@framediff ";
 /// Stray output is passed over in pieces of this size, and never kept.
 const MAX_LINE_BYTES: u64 = 4096;
+/// Most replies then take one read.
+const BUFFER_BYTES: usize = 64 << 10;
 /// Room for a full trace and full output.
 const MAX_REPLY_BYTES: usize = 3 * Trace::MAX_BYTES;
 
@@ -58,7 +60,8 @@ impl Session {
             .stdin(OwnedFd::from(theirs.try_clone()?))
             .stdout(OwnedFd::from(theirs))
             .stderr(log.try_clone()?);
-        Ok(Session { child: Some(command.spawn()?), line: BufReader::new(Timed { socket, deadline: None }), log })
+        let timed = Timed { socket, deadline: None };
+        Ok(Session { child: Some(command.spawn()?), line: BufReader::with_capacity(BUFFER_BYTES, timed), log })
     }
 
     /// Sends `requests`, and waits up to `patience` for one reply. After a halt the session is of no more use.
