@@ -85,6 +85,9 @@ pub trait Subject {
     /// Makes `executable` the program of the runs that follow.
     fn load(&mut self, executable: Executable<'_>) -> Result<(), Halt>;
 
+    /// Says which scripts the next runs are likely to play, in order. A subject in another process can get on with them.
+    fn foresee(&mut self, _scripts: &[&Script]) {}
+
     /// Runs the loaded program once and replaces `trace` with its record, which a halt cuts short.
     fn run(&mut self, mode: Mode<'_>, trace: &mut Trace) -> Result<(), Halt>;
 

@@ -114,9 +114,8 @@ fn write_exception<'py>(exception: &Bound<'py, PyBaseException>, writer: Writer<
     let name = exception.is_instance_of::<PyNameError>().then(stored_name).transpose()?;
     let name = name.and_then(|name| name.cast_into_exact::<PyString>().ok());
     // SAFETY: it is a live exception, whose `args` are null or an object.
-    let args = unsafe {
-        Bound::from_borrowed_ptr_or_opt(py, (*exception.as_ptr().cast::<ffi::PyBaseExceptionObject>()).args)
-    };
+    let args =
+        unsafe { Bound::from_borrowed_ptr_or_opt(py, (*exception.as_ptr().cast::<ffi::PyBaseExceptionObject>()).args) };
     writer.exception(
         &exception.get_type().name()?.to_string_lossy(),
         args.as_ref().and_then(|args| args.cast::<PyTuple>().ok()).map_or(&[][..], |args| args.as_slice()),

@@ -2,6 +2,7 @@
 
 use framediff_protocol::{Case, CaseError, Expectation, Mode, Program, Script, Trace};
 
+use super::sides::Vetting;
 use super::{Comparer, Judged, Outcome, Verdict};
 use crate::diff::{self, Aspect, Circumstance, Course};
 use crate::generate::{Draft, Features};
@@ -40,11 +41,11 @@ impl Comparer {
         let scripts = if is_endless || has_parted { Vec::new() } else { aim(self.sides.leading_trace()) };
         let unscripted = self.with_plain_run(program, unscripted, true);
         let mut judged = vec![self.judge(unscripted, program, Script::default())];
-        for script in scripts {
-            if self.setup.picks_novel && !self.is_promising(program, &script) {
-                continue;
-            }
-            let outcome = self.compare(program, Mode::Traced(&script), true);
+        let picked: Vec<_> = scripts.into_iter().filter_map(|script| self.pick(program, script)).collect();
+        let safe = picked.iter().filter(|(_, vetting)| vetting.is_ok());
+        self.sides.foresee(&Vec::from_iter(safe.map(|(script, _)| script)));
+        for (script, vetting) in picked {
+            let outcome = self.compare_vetted(program, Mode::Traced(&script), vetting);
             judged.push(self.judge(outcome, program, script));
         }
         judged
@@ -72,12 +73,22 @@ impl Comparer {
         is_safe.then_some(case)
     }
 
-    /// Whether `script` is worth a slow subject's time.
-    fn is_promising(&mut self, program: &Program, script: &Script) -> bool {
-        let is_exhausted =
-            |trace| diff::whole_run(program, trace, Aspect::Jump).is_some_and(|it| self.exhausted.contains(&it));
-        self.sides.is_novel(script)
-            && (self.exhausted.is_empty() || !self.sides.engine_trace().is_some_and(is_exhausted))
+    /// Vets `script`, and gives it back unless it is not worth a slow subject's time.
+    fn pick(&mut self, program: &Program, script: Script) -> Option<(Script, Vetting)> {
+        let touched_before = self.setup.picks_novel.then(|| self.sides.gather_touches());
+        let vetting = self.sides.vet(Mode::Traced(&script), true);
+        let is_promising = touched_before.is_none_or(|before| {
+            let is_novel = self.sides.gather_touches() > before || !matches!(vetting, Ok(Some(_)));
+            is_novel && !self.leads_to_an_exhausted_cause(program)
+        });
+        is_promising.then_some((script, vetting))
+    }
+
+    fn leads_to_an_exhausted_cause(&self, program: &Program) -> bool {
+        let trace = self.sides.engine_trace().filter(|_| !self.exhausted.is_empty());
+        trace
+            .and_then(|trace| diff::whole_run(program, trace, Aspect::Jump))
+            .is_some_and(|it| self.exhausted.contains(&it))
     }
 
     fn judge(&self, outcome: Outcome, program: &Program, script: Script) -> Judged {

@@ -21,7 +21,7 @@ use crate::subjects::{self, Side};
 pub(crate) use generated::uncompilable;
 pub use outcome::{Judged, Outcome, Stage, Verdict};
 pub use setup::{Setup, Versions};
-use sides::{Allowance, Runner, Sides};
+use sides::{Allowance, Runner, Sides, Vetting};
 
 /// The hazard rule for a case that can tell the probe from the native recorder.
 pub const OBSERVER_RULE: &str = "observer";
@@ -177,11 +177,16 @@ impl Comparer {
     }
 
     fn compare(&mut self, program: &Program, mode: Mode<'_>, heed_hazards: bool) -> Outcome {
+        let vetting = self.sides.vet(mode, heed_hazards);
+        self.compare_vetted(program, mode, vetting)
+    }
+
+    fn compare_vetted(&mut self, program: &Program, mode: Mode<'_>, vetting: Vetting) -> Outcome {
         let waits_for_opcodes = mode.steps().iter().any(|step| step.trigger.event == EventKind::Opcode);
         if waits_for_opcodes && !self.setup.rules.compares(Detail::Opcodes) {
             return Verdict::Unsupported(Lack::Bytecode.to_string()).into();
         }
-        let mut outcome = match self.sides.run(mode, heed_hazards) {
+        let mut outcome = match self.sides.run_vetted(mode, vetting) {
             Ok(()) => self.diff(program, mode, Verdict::Agreed),
             // The engine came to an end within the same budget, so the traces should differ somewhere before the cut.
             Err((Stage::Reference { vetted: true }, Halt::OverBudget(limit))) if self.setup.subject == Side::Engine => {

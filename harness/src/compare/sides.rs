@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use foldhash::HashSet;
 use framediff_protocol::{Executable, Halt, Lack, Mode, Script, Subject, Trace};
 
-use super::{Setup, Stage, Versions};
+use super::{Halted, Setup, Stage, Versions};
 use crate::Result;
 use crate::subjects::Side;
 
@@ -13,6 +13,9 @@ use crate::subjects::Side;
 const SLOWDOWN: u32 = 1000;
 /// Less than a supervisor waits for its worker.
 const LONGEST_RUN: Duration = Duration::from_secs(40);
+
+/// Why a run must not go on to the sides; or else how long the guard took, if there is one and it came to the end.
+pub(super) type Vetting = Result<Option<Duration>, Halted>;
 
 /// An implementation, with its last run.
 pub(super) struct Runner {
@@ -34,6 +37,22 @@ impl Runner {
         self.trace.clear();
         self.loaded.clone()?;
         self.subject.run(mode, &mut self.trace)
+    }
+
+    /// Gives how long the run took. `yardstick` is how long it took an earlier side, if there was one.
+    fn run_within(
+        &mut self,
+        mode: Mode<'_>,
+        allowance: Allowance,
+        yardstick: Option<Duration>,
+    ) -> Result<Duration, Halt> {
+        self.subject.allow(yardstick.map_or(LONGEST_RUN, |took| allowance.timeout + LONGEST_RUN.min(took * SLOWDOWN)));
+        let started = Instant::now();
+        self.run(mode)?;
+        if yardstick.is_none() && self.trace.events() > allowance.most_events {
+            return Err(Halt::OverBudget("events".into()));
+        }
+        Ok(started.elapsed())
     }
 }
 
@@ -99,15 +118,8 @@ impl Sides {
         std::mem::take(&mut self.touches).into_iter().collect()
     }
 
-    /// Whether, under `script`, the engine meets a hazard or touches a behaviour that it has not since last asked.
-    pub fn is_novel(&mut self, script: &Script) -> bool {
-        let before = self.gather_touches();
-        let halted = self.guard.as_mut().is_none_or(|guard| guard.run(Mode::Traced(script)).is_err());
-        self.gather_touches() > before || halted
-    }
-
-    /// Gives how many there are by now.
-    fn gather_touches(&mut self) -> usize {
+    /// Adds what the engine has touched, and gives how many behaviours that makes since they were last taken.
+    pub fn gather_touches(&mut self) -> usize {
         self.touches.extend(self.guard.as_mut().unwrap_or(&mut self.subject).subject.take_touches());
         self.touches.len()
     }
@@ -127,37 +139,51 @@ impl Sides {
     }
 
     /// Runs the loaded program on each side, the engine first. With `heed_hazards` off, a hazard does not stop it.
-    pub fn run(&mut self, mode: Mode<'_>, heed_hazards: bool) -> Result<(), (Stage, Halt)> {
-        self.reference.trace.clear();
+    pub fn run(&mut self, mode: Mode<'_>, heed_hazards: bool) -> Result<(), Halted> {
+        let vetting = self.vet(mode, heed_hazards);
+        self.run_vetted(mode, vetting)
+    }
+
+    /// The first half of [`run`](Self::run): the engine's, if that is not the subject.
+    pub fn vet(&mut self, mode: Mode<'_>, heed_hazards: bool) -> Vetting {
         if let Some(lack) = self.versions.lacks().find(|lack: &Lack| lack.prevents(mode)) {
             return Err((Stage::Subject, Halt::Unsupported(lack.to_string())));
         }
-        let Allowance { timeout, most_events } = self.allowance;
-        let run = |stage, runner: &mut Runner, yardstick: Option<Duration>| {
-            let is_leading = yardstick.is_none();
-            (self.on_stage)(stage);
-            runner.subject.allow(yardstick.map_or(LONGEST_RUN, |took| timeout + LONGEST_RUN.min(took * SLOWDOWN)));
-            let started = Instant::now();
-            runner.run(mode).map_err(|halt| (stage, halt))?;
-            if is_leading && runner.trace.events() > most_events {
-                return Err((Stage::Guard, Halt::OverBudget("events".into())));
+        let Some(guard) = &mut self.guard else { return Ok(None) };
+        (self.on_stage)(Stage::Guard);
+        match guard.run_within(mode, self.allowance, None) {
+            // What the engine lacks matters only when it is the subject.
+            Err(Halt::Unsupported(_)) => Ok(None),
+            Err(Halt::Hazard { .. }) if !heed_hazards => Ok(None),
+            ran => ran.map(Some).map_err(|halt| (Stage::Guard, halt)),
+        }
+    }
+
+    /// Tells the sides which scripts have been vetted, and will now be run in this order.
+    pub fn foresee(&mut self, scripts: &[&Script]) {
+        for runner in [&mut self.reference, &mut self.subject] {
+            if runner.loaded.is_ok() && !scripts.is_empty() {
+                runner.subject.foresee(scripts);
             }
-            Ok(started.elapsed())
+        }
+    }
+
+    /// The second half of [`run`](Self::run).
+    pub fn run_vetted(&mut self, mode: Mode<'_>, vetting: Vetting) -> Result<(), Halted> {
+        self.reference.trace.clear();
+        let guard_took = vetting?;
+        let run = |stage, runner: &mut Runner, yardstick| {
+            (self.on_stage)(stage);
+            runner.run_within(mode, self.allowance, yardstick).map_err(|halt| (stage, halt))
         };
-        let Some(guard) = &mut self.guard else {
+        if self.guard.is_none() {
             let took = run(Stage::Subject, &mut self.subject, None)?;
             return run(Stage::Reference { vetted: self.reference_is_embedded }, &mut self.reference, Some(took))
                 .map(drop);
-        };
-        let engine_took = match run(Stage::Guard, guard, None) {
-            // What the engine lacks matters only when it is the subject.
-            Err((_, Halt::Unsupported(_))) => None,
-            Err((_, Halt::Hazard { .. })) if !heed_hazards => None,
-            ran => Some(ran?),
-        };
-        let vetted = self.reference_is_embedded && engine_took.is_some();
-        let reference_took = run(Stage::Reference { vetted }, &mut self.reference, engine_took)?;
-        match run(Stage::Subject, &mut self.subject, engine_took.or(Some(reference_took))) {
+        }
+        let vetted = self.reference_is_embedded && guard_took.is_some();
+        let reference_took = run(Stage::Reference { vetted }, &mut self.reference, guard_took)?;
+        match run(Stage::Subject, &mut self.subject, guard_took.or(Some(reference_took))) {
             Err((stage, Halt::OverBudget(_))) => Err((stage, Halt::Hung)),
             ran => ran.map(drop),
         }

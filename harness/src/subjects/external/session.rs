@@ -64,27 +64,33 @@ impl Session {
         Ok(Session { child: Some(command.spawn()?), line: BufReader::with_capacity(BUFFER_BYTES, timed), log })
     }
 
-    /// Sends `requests`, and waits up to `patience` for one reply. After a halt the session is of no more use.
-    pub fn exchange(&mut self, requests: &str, patience: Option<Duration>) -> Result<Reply, Halt> {
-        self.try_exchange(requests, patience).map_err(|error| {
-            let status = self.child.take().and_then(|mut child| exit::reap(&mut child));
-            match error.kind() {
-                ErrorKind::WouldBlock | ErrorKind::TimedOut => Halt::Hung,
-                ErrorKind::InvalidData => Halt::Crashed(format!("a malformed reply\n{error}")),
-                _ => exit::halt(status, &self.last_words()),
-            }
-        })
+    /// Sends `requests`. After a halt, here or in [`receive`](Self::receive), the session is of no more use.
+    pub fn send(&mut self, requests: &str, patience: Duration) -> Result<(), Halt> {
+        let mut socket = &self.line.get_ref().socket;
+        let sent = socket.set_write_timeout(Some(patience)).and_then(|()| socket.write_all(requests.as_bytes()));
+        sent.map_err(|error| self.halt(&error))
+    }
+
+    /// Waits up to `patience` for one reply.
+    pub fn receive(&mut self, patience: Option<Duration>) -> Result<Reply, Halt> {
+        self.line.get_mut().deadline = patience.map(|patience| Instant::now() + patience);
+        self.reply().map_err(|error| self.halt(&error))
     }
 
     pub fn last_words(&self) -> String {
         exit::last_words(&self.log)
     }
 
-    fn try_exchange(&mut self, requests: &str, patience: Option<Duration>) -> io::Result<Reply> {
-        let timed = self.line.get_mut();
-        timed.deadline = patience.map(|patience| Instant::now() + patience);
-        timed.socket.set_write_timeout(patience)?;
-        timed.socket.write_all(requests.as_bytes())?;
+    fn halt(&mut self, error: &io::Error) -> Halt {
+        let status = self.child.take().and_then(|mut child| exit::reap(&mut child));
+        match error.kind() {
+            ErrorKind::WouldBlock | ErrorKind::TimedOut => Halt::Hung,
+            ErrorKind::InvalidData => Halt::Crashed(format!("a malformed reply\n{error}")),
+            _ => exit::halt(status, &self.last_words()),
+        }
+    }
+
+    fn reply(&mut self) -> io::Result<Reply> {
         let (kind, length) = self.header()?;
         let mut payload = vec![0; length];
         self.line.read_exact(&mut payload)?;
