@@ -14,7 +14,7 @@ const NESTS: [(&str, &str); 4] =
     [("[", " for x in (1,)]"), ("(0, ", ")"), ("(lambda: ", ")()"), ("(0 for _ in [", "]).close()")];
 
 /// A logical line being written.
-pub(super) struct Draft {
+pub(super) struct LineDraft {
     pub text: String,
     /// Names that are bound once the line has run.
     pub binds: Names,
@@ -37,7 +37,7 @@ pub(super) enum LastName {
     Counter(usize),
 }
 
-impl Draft {
+impl LineDraft {
     fn write_name(&mut self, name: LastName) -> LastName {
         match name {
             LastName::None => unreachable!("a rule has `$same` before any name"),
@@ -64,8 +64,8 @@ fn is_leaf(rule: &Rule) -> bool {
 }
 
 impl Builder<'_> {
-    pub(super) fn new_draft(&mut self) -> Draft {
-        Draft {
+    pub(super) fn new_draft(&mut self) -> LineDraft {
+        LineDraft {
             text: String::with_capacity(48),
             binds: Names::empty(),
             parameters: Names::empty(),
@@ -75,7 +75,7 @@ impl Builder<'_> {
         }
     }
 
-    pub(super) fn pieces(&mut self, pieces: &[Piece], last: &mut LastName, draft: &mut Draft) {
+    pub(super) fn pieces(&mut self, pieces: &[Piece], last: &mut LastName, draft: &mut LineDraft) {
         for &piece in pieces {
             match piece {
                 Piece::Text(text) => draft.text.push_str(text),
@@ -97,13 +97,13 @@ impl Builder<'_> {
         }
     }
 
-    fn maybe_break(&mut self, draft: &mut Draft) {
+    fn maybe_break(&mut self, draft: &mut LineDraft) {
         if draft.spread && self.dice.chance(60) && !draft.text.ends_with('\n') {
             draft.text.push('\n');
         }
     }
 
-    fn variable(&mut self, how: Use, names: Names, draft: &mut Draft) -> Names {
+    fn variable(&mut self, how: Use, names: Names, draft: &mut LineDraft) -> Names {
         let candidates = self.candidates(how, names);
         // Only a rule's first line was checked, so a later one may find nothing that fits.
         let name = self.dice.any(candidates.each()).unwrap_or_else(|| {
@@ -121,7 +121,7 @@ impl Builder<'_> {
         name
     }
 
-    fn expression(&mut self, section: SectionId, draft: &mut Draft) {
+    fn expression(&mut self, section: SectionId, draft: &mut LineDraft) {
         let levels = draft.levels;
         let rule = self.choose(section, |_, rule| levels > 0 || is_leaf(rule));
         match rule.lines[0] {
@@ -135,7 +135,7 @@ impl Builder<'_> {
         }
     }
 
-    fn placed(&mut self, setting: Setting, section: SectionId, draft: &mut Draft) {
+    fn placed(&mut self, setting: Setting, section: SectionId, draft: &mut LineDraft) {
         match setting {
             Setting::Plain => self.expression(section, draft),
             Setting::Flat => {
@@ -164,7 +164,7 @@ impl Builder<'_> {
     }
 
     /// Writes `ELEMENT for TARGET in ITERABLE …`. The clauses are made first, since they bind the element's names.
-    fn comprehension(&mut self, setting: Setting, element: SectionId, draft: &mut Draft) {
+    fn comprehension(&mut self, setting: Setting, element: SectionId, draft: &mut LineDraft) {
         let before = mem::take(&mut draft.text);
         let levels = draft.levels;
         let target = self.for_clause(setting == Setting::EachAsync, draft);
@@ -196,7 +196,7 @@ impl Builder<'_> {
     }
 
     /// Writes ` for TARGET in ITERABLE`, and returns the variable that it binds.
-    fn for_clause(&mut self, asynchronous: bool, draft: &mut Draft) -> Names {
+    fn for_clause(&mut self, asynchronous: bool, draft: &mut LineDraft) -> Names {
         draft.text.push(' ');
         self.maybe_break(draft);
         draft.text.push_str(if asynchronous { "async for " } else { "for " });
@@ -221,7 +221,7 @@ impl Builder<'_> {
     }
 
     /// Writes a statement of `section` as a string literal. Rules use single quotes and no backslashes.
-    fn quoted(&mut self, section: SectionId, draft: &mut Draft) {
+    fn quoted(&mut self, section: SectionId, draft: &mut LineDraft) {
         let context = Context::IN_TEXT | Context::GUARDED;
         let scope = self.scopes[0].child(Kind::Text, context, Names::empty());
         let mut suite = Suite::new();
@@ -231,7 +231,7 @@ impl Builder<'_> {
         draft.text.push('"');
     }
 
-    fn nest(&mut self, most: usize, draft: &mut Draft) {
+    fn nest(&mut self, most: usize, draft: &mut LineDraft) {
         let depth = self.dice.between(3, most);
         let (open, close) = *self.dice.pick(&NESTS);
         for _ in 0..depth {

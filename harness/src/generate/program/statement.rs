@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::Builder;
-use super::expression::{Draft, LastName};
+use super::expression::{LastName, LineDraft};
 use crate::generate::Features;
 use crate::generate::grammar::{Block, Clause, Count, GRAMMAR, Line, Piece, SectionId};
 use crate::generate::scope::{Context, Kind, Names};
@@ -93,7 +93,7 @@ impl Builder<'_> {
         }
     }
 
-    fn draft(&mut self, pieces: &[Piece], last: &mut LastName) -> Draft {
+    fn draft(&mut self, pieces: &[Piece], last: &mut LastName) -> LineDraft {
         self.cost += self.place().repeats;
         let mut draft = self.new_draft();
         self.pieces(pieces, last, &mut draft);
