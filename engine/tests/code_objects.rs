@@ -95,6 +95,20 @@ fn references_can_neither_blow_the_data_up_nor_form_a_cycle() {
 }
 
 #[test]
+fn a_tuple_that_is_referred_to_again_is_the_same_object() {
+    let Ok(Constant::Tuple(items)) = load_constant(b")\x03\xA9\x01\xFA\x01ar\0\0\0\0r\x01\0\0\0") else { panic!() };
+    assert!(matches!(&items[..], [Constant::Tuple(a), Constant::Tuple(b), _] if Rc::ptr_eq(a, b)));
+    assert_eq!(items[2], Constant::Str("a".into()));
+}
+
+#[test]
+fn deeply_nested_functions_fit_a_threads_stack() {
+    let nest = |depth| (0..depth).fold(CodeObject::default(), |inner, _| with_constant(Constant::Code(Rc::new(inner))));
+    assert!(marshal::load(&marshal::dump(&nest(290))).is_ok());
+    assert_eq!(marshal::load(&marshal::dump(&nest(310))), Err(MarshalError::TooDeep));
+}
+
+#[test]
 fn a_pyc_file_is_known_by_its_magic_number() {
     let file = [&MAGIC_NUMBER[..], &[0; 12], &marshal::dump(&every_constant())].concat();
     assert_eq!(*marshal::load_pyc(&file).unwrap(), every_constant());

@@ -12,6 +12,9 @@ use framediff_engine::code::{CodeObject, JumpAnalysis, marshal};
 use framediff_protocol::Program;
 use framediff_reference::Reference;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The time that each side has spent on one kind of work.
 #[derive(Default)]
 struct Race {

@@ -138,7 +138,7 @@ bitflags! {
     }
 }
 
-/// An entry of `co_consts`. Objects that marshal data shares stay shared.
+/// An entry of `co_consts`. Containers and code that marshal data shares stay shared.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Constant {
     /// `None`.

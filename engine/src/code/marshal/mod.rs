@@ -47,7 +47,7 @@ fn version([low, high, ..]: [u8; 4]) -> u16 {
 
 /// Loads what `marshal.dumps(code)` wrote. As in CPython, bytes after the object are ignored.
 pub fn load(data: &[u8]) -> Result<Rc<CodeObject>, MarshalError> {
-    match read::Reader::new(data).object()? {
+    match read::Reader::new(data).constant()? {
         Constant::Code(code) => Ok(code),
         _ => Err(MarshalError::Invalid("top-level object: it is not code")),
     }
@@ -104,6 +104,8 @@ mod tag {
     pub const SLICE: u8 = b':';
     pub const CODE: u8 = b'c';
     pub const REFERENCE: u8 = b'r';
+    /// These are never numbered for back references, whatever their type byte says.
+    pub const SINGLETONS: [u8; 5] = [NONE, FALSE, TRUE, STOP_ITERATION, ELLIPSIS];
     /// Set on an object that later ones may refer to.
     pub const REFERENCED: u8 = 0x80;
 }

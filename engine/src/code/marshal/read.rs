@@ -1,5 +1,7 @@
 //! Reading marshal data.
 
+use std::borrow::Cow;
+use std::mem::replace;
 use std::rc::Rc;
 
 use num_bigint::{BigInt, BigUint, Sign};
@@ -14,22 +16,27 @@ const MAX_EXPANSION: usize = 128;
 const EXPANSION_ALLOWANCE: usize = 4 << 20;
 /// A claimed length reserves no more than this many items before they have been read.
 const MAX_RESERVED_ITEMS: usize = 256;
+/// Unoptimised, the deepest data takes more stack than a thread has.
+const STACK_RED_ZONE: usize = 64 << 10;
+const STACK_SEGMENT: usize = 1 << 20;
 
-/// An object that a back reference can name, with what it adds to the limits each time.
-struct Shared {
-    object: Constant,
-    height: u32,
-    size: usize,
+/// An object that a back reference can name.
+#[derive(Default)]
+struct Shared<'a> {
+    /// The data from its type byte on. `None` while it is being read, which rules out cycles.
+    data: Option<&'a [u8]>,
+    /// What it became, if it is a constant that holds others.
+    container: Option<Constant>,
 }
 
+/// A back reference is followed by reading its object again. Each name and table is thus copied once, straight to its
+/// place, and the limits count what sharing hides.
 pub(super) struct Reader<'a> {
     data: &'a [u8],
-    /// `None` while the object is being read, which rules out cycles.
-    shared: Vec<Option<Shared>>,
+    shared: Vec<Shared<'a>>,
+    is_rereading: bool,
     depth: u32,
-    /// The greatest depth reached within the object being read.
-    deepest: u32,
-    /// The bytes read so far, with back references written out.
+    /// The bytes read so far, again or not.
     expanded: usize,
     max_expanded: usize,
 }
@@ -37,78 +44,106 @@ pub(super) struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub(super) fn new(data: &'a [u8]) -> Self {
         let max_expanded = data.len().saturating_mul(MAX_EXPANSION).saturating_add(EXPANSION_ALLOWANCE);
-        let shared = Vec::with_capacity((data.len() / 16).min(MAX_RESERVED_ITEMS));
-        Reader { data, shared, depth: 0, deepest: 0, expanded: 0, max_expanded }
+        let shared = Vec::with_capacity(data.len() / 32);
+        Reader { data, shared, is_rereading: false, depth: 0, expanded: 0, max_expanded }
     }
 
-    pub(super) fn object(&mut self) -> Result<Constant> {
-        let size_before = self.expanded;
-        let byte = self.byte()?;
-        let tag = byte & !tag::REFERENCED;
-        match tag {
-            tag::NONE => return Ok(Constant::None),
-            tag::FALSE | tag::TRUE => return Ok(Constant::Bool(tag == tag::TRUE)),
-            tag::ELLIPSIS => return Ok(Constant::Ellipsis),
-            tag::STOP_ITERATION => return Ok(Constant::StopIteration),
-            tag::REFERENCE => return self.reference(),
-            _ => {}
+    pub(super) fn constant(&mut self) -> Result<Constant> {
+        Ok(match self.numbered(Self::body)? {
+            (
+                container @ (Constant::Tuple(_) | Constant::FrozenSet(_) | Constant::Slice(_) | Constant::Code(_)),
+                Some(index),
+            ) => self.shared[index].container.get_or_insert(container).clone(),
+            (constant, _) => constant,
+        })
+    }
+
+    /// Reads an object with `body`, which is given its type.
+    #[inline]
+    fn object<T>(&mut self, body: impl FnOnce(&mut Self, u8) -> Result<T>) -> Result<T> {
+        self.numbered(body).map(|(object, _)| object)
+    }
+
+    /// Also gives the number that back references know it by.
+    #[inline]
+    fn numbered<T>(&mut self, body: impl FnOnce(&mut Self, u8) -> Result<T>) -> Result<(T, Option<usize>)> {
+        let (start, was_rereading) = (self.data, self.is_rereading);
+        let mut byte = self.byte()?;
+        let (mut index, mut after_reference) = (None, None);
+        if byte & !tag::REFERENCED == tag::REFERENCE {
+            let (number, data) = self.reference()?;
+            (index, after_reference) = (Some(number), Some(replace(&mut self.data, data)));
+            (self.is_rereading, byte) = (true, self.byte()?);
+        } else if byte & tag::REFERENCED != 0 && !was_rereading && !tag::SINGLETONS.contains(&(byte & !tag::REFERENCED))
+        {
+            index = Some(self.shared.len());
+            self.shared.push(Shared::default());
         }
-        let index = (byte != tag).then(|| {
-            self.shared.push(None);
-            self.shared.len() - 1
-        });
-        let deepest_outside = std::mem::take(&mut self.deepest);
-        self.reach(1)?;
-        self.depth += 1;
-        let object = self.body(tag)?;
-        self.depth -= 1;
-        if let Some(index) = index {
-            let (height, size) = (self.deepest - self.depth, self.expanded - size_before);
-            self.shared[index] = Some(Shared { object: object.clone(), height, size });
+        let object = body(self, byte & !tag::REFERENCED)?;
+        match (after_reference, index) {
+            (Some(rest), _) => (self.data, self.is_rereading) = (rest, was_rereading),
+            (None, Some(index)) => self.shared[index].data = Some(start),
+            (None, None) => {}
         }
-        self.deepest = self.deepest.max(deepest_outside);
-        Ok(object)
+        Ok((object, index))
     }
 
-    fn reach(&mut self, height: u32) -> Result<()> {
-        self.deepest = self.deepest.max(self.depth + height);
-        if self.deepest > MAX_DEPTH { Err(MarshalError::TooDeep) } else { Ok(()) }
-    }
-
-    fn reference(&mut self) -> Result<Constant> {
+    #[inline]
+    fn reference(&mut self) -> Result<(usize, &'a [u8])> {
         let index = self.length()?;
-        let Some(Some(shared)) = self.shared.get(index) else { return Err(MarshalError::Invalid("back reference")) };
-        let (object, height) = (shared.object.clone(), shared.height);
-        self.expanded += shared.size;
-        if self.expanded > self.max_expanded {
-            return Err(MarshalError::TooLarge);
+        match self.shared.get(index).and_then(|shared| shared.data) {
+            None => Err(MarshalError::Invalid("back reference")),
+            Some(_) if self.expanded > self.max_expanded => Err(MarshalError::TooLarge),
+            Some(data) => Ok((index, data)),
         }
-        self.reach(height)?;
-        Ok(object)
+    }
+
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth == MAX_DEPTH {
+            return Err(MarshalError::TooDeep);
+        }
+        self.depth += 1;
+        let object = stacker::maybe_grow(STACK_RED_ZONE, STACK_SEGMENT, || read(self));
+        self.depth -= 1;
+        object
     }
 
     fn body(&mut self, tag: u8) -> Result<Constant> {
-        match tag {
-            tag::TUPLE | tag::SMALL_TUPLE => self.items(tag == tag::SMALL_TUPLE).map(Constant::Tuple),
-            tag::FROZEN_SET => self.items(false).map(Constant::FrozenSet),
-            tag::SLICE => self.slice(),
-            tag::CODE => self.code().map(Constant::Code),
-            _ => self.scalar(tag),
-        }
+        Ok(match tag {
+            tag::TUPLE | tag::SMALL_TUPLE => Constant::Tuple(self.items(tag, Self::constant)?.into()),
+            tag::FROZEN_SET => Constant::FrozenSet(self.items(tag, Self::constant)?.into()),
+            tag::SLICE => self.nested(Self::slice)?,
+            tag::CODE => Constant::Code(self.nested(Self::code)?),
+            _ => self.scalar(tag)?,
+        })
     }
 
     fn scalar(&mut self, tag: u8) -> Result<Constant> {
         Ok(match tag {
+            tag::NONE => Constant::None,
+            tag::FALSE | tag::TRUE => Constant::Bool(tag == tag::TRUE),
+            tag::ELLIPSIS => Constant::Ellipsis,
+            tag::STOP_ITERATION => Constant::StopIteration,
             tag::INT => Constant::Int(self.int()?.into()),
             tag::LONG => self.long()?,
             tag::FLOAT => Constant::Float(self.float()?),
             tag::COMPLEX => Constant::Complex(self.float()?, self.float()?),
             tag::BYTES => Constant::Bytes(self.sized(false)?.into()),
-            tag::UNICODE | tag::INTERNED => utf8(self.sized(false)?)?,
-            tag::ASCII | tag::ASCII_INTERNED => latin1(self.sized(false)?),
-            tag::SHORT_ASCII | tag::SHORT_ASCII_INTERNED => latin1(self.sized(true)?),
-            _ => return Err(MarshalError::UnknownType(tag)),
+            _ => match self.string(tag, MarshalError::UnknownType(tag))? {
+                Text::Valid(text) => Constant::Str(text.into()),
+                Text::WithSurrogates(bytes) => Constant::SurrogateStr(bytes.into()),
+            },
         })
+    }
+
+    #[inline]
+    fn string(&mut self, tag: u8, if_no_string: MarshalError) -> Result<Text<'a>> {
+        match tag {
+            tag::SHORT_ASCII | tag::SHORT_ASCII_INTERNED => self.sized(true).map(latin1),
+            tag::ASCII | tag::ASCII_INTERNED => self.sized(false).map(latin1),
+            tag::UNICODE | tag::INTERNED => utf8(self.sized(false)?),
+            _ => Err(if_no_string),
+        }
     }
 
     fn take(&mut self, count: usize) -> Result<&'a [u8]> {
@@ -168,52 +203,47 @@ impl<'a> Reader<'a> {
         Ok(i64::try_from(&number).map_or(Constant::BigInt(number), Constant::Int))
     }
 
-    fn items(&mut self, short: bool) -> Result<Rc<[Constant]>> {
-        let length = self.prefix(short)?;
+    #[inline]
+    fn items<T>(&mut self, tag: u8, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let length = self.prefix(tag == tag::SMALL_TUPLE)?;
         let mut items = Vec::with_capacity(length.min(MAX_RESERVED_ITEMS));
-        for _ in 0..length {
-            items.push(self.object()?);
-        }
-        Ok(items.into())
+        self.nested(|reader| (0..length).try_for_each(|_| item(reader).map(|item| items.push(item))))?;
+        Ok(items)
     }
 
     fn slice(&mut self) -> Result<Constant> {
-        Ok(Constant::Slice(Rc::new([self.object()?, self.object()?, self.object()?])))
+        Ok(Constant::Slice(Rc::new([self.constant()?, self.constant()?, self.constant()?])))
     }
 
-    fn bytes(&mut self, field: &'static str) -> Result<Vec<u8>> {
-        match self.object()? {
-            Constant::Bytes(bytes) => Ok(bytes.to_vec()),
+    fn bytes(&mut self, field: &'static str) -> Result<&'a [u8]> {
+        self.object(
+            |reader, tag| if tag == tag::BYTES { reader.sized(false) } else { Err(MarshalError::Invalid(field)) },
+        )
+    }
+
+    fn tuple<T>(&mut self, field: &'static str, item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        self.object(|reader, tag| match tag {
+            tag::TUPLE | tag::SMALL_TUPLE => reader.items(tag, item),
             _ => Err(MarshalError::Invalid(field)),
-        }
+        })
     }
 
-    fn tuple(&mut self, field: &'static str) -> Result<Rc<[Constant]>> {
-        match self.object()? {
-            Constant::Tuple(items) => Ok(items),
-            _ => Err(MarshalError::Invalid(field)),
-        }
-    }
-
-    fn text(&mut self, field: &'static str) -> Result<String> {
-        text(&self.object()?, field)
-    }
-
-    fn names(&mut self, field: &'static str) -> Result<Vec<String>> {
-        self.tuple(field)?.iter().map(|name| text(name, field)).collect()
+    /// A file name that is not UTF-8 reaches Python as surrogates, and must not make its code unreadable.
+    fn name(&mut self, field: &'static str) -> Result<String> {
+        Ok(match self.object(|reader, tag| reader.string(tag, MarshalError::Invalid(field)))? {
+            Text::Valid(text) => text.into(),
+            Text::WithSurrogates(bytes) => String::from_utf8_lossy(bytes).into(),
+        })
     }
 
     fn slots(&mut self) -> Result<Vec<Slot>> {
-        let names = self.names("tuple of slot names")?;
-        let kinds = self.bytes("table of slot kinds")?;
-        if names.len() != kinds.len() {
+        let slot = |reader: &mut Self| Ok(Slot { name: reader.name("slot name")?, kind: SlotKind::empty() });
+        let (mut slots, kinds) = (self.tuple("tuple of slot names", slot)?, self.bytes("table of slot kinds")?);
+        if slots.len() != kinds.len() {
             return Err(MarshalError::Invalid("table of slot kinds"));
         }
-        Ok(names
-            .into_iter()
-            .zip(kinds)
-            .map(|(name, kind)| Slot { name, kind: SlotKind::from_bits_retain(kind) })
-            .collect())
+        slots.iter_mut().zip(kinds).for_each(|(slot, &kind)| slot.kind = SlotKind::from_bits_retain(kind));
+        Ok(slots)
     }
 
     fn code(&mut self) -> Result<Rc<CodeObject>> {
@@ -223,16 +253,16 @@ impl<'a> Reader<'a> {
             keyword_only_count: self.count()?,
             stack_size: self.count()?.max(1),
             flags: CodeFlags::from_bits_retain(self.count()?),
-            bytecode: self.bytes("co_code")?,
-            constants: self.tuple("co_consts")?.to_vec(),
-            names: self.names("co_names")?,
+            bytecode: self.bytes("co_code")?.into(),
+            constants: self.tuple("co_consts", Self::constant)?,
+            names: self.tuple("co_names", |reader| reader.name("co_names"))?,
             slots: self.slots()?,
-            filename: self.text("co_filename")?,
-            name: self.text("co_name")?,
-            qualname: self.text("co_qualname")?,
+            filename: self.name("co_filename")?,
+            name: self.name("co_name")?,
+            qualname: self.name("co_qualname")?,
             first_line: self.int()?,
-            line_table: self.bytes("co_linetable")?,
-            exception_table: self.bytes("co_exceptiontable")?,
+            line_table: self.bytes("co_linetable")?.into(),
+            exception_table: self.bytes("co_exceptiontable")?.into(),
         };
         if !code.bytecode.len().is_multiple_of(2) {
             return Err(MarshalError::Invalid("co_code: its length is odd"));
@@ -246,26 +276,24 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// A file name that is not UTF-8 reaches Python as surrogates, and must not make its code unreadable.
-fn text(object: &Constant, field: &'static str) -> Result<String> {
-    match object {
-        Constant::Str(text) => Ok(String::from(&**text)),
-        Constant::SurrogateStr(bytes) => Ok(String::from_utf8_lossy(bytes).into_owned()),
-        _ => Err(MarshalError::Invalid(field)),
-    }
+enum Text<'a> {
+    Valid(Cow<'a, str>),
+    /// UTF-8 with `surrogatepass`.
+    WithSurrogates(&'a [u8]),
 }
 
 /// CPython does not check that a string tagged as ASCII is.
-fn latin1(bytes: &[u8]) -> Constant {
-    match str::from_utf8(bytes) {
-        Ok(text) if text.is_ascii() => Constant::Str(text.into()),
-        _ => Constant::Str(bytes.iter().copied().map(char::from).collect::<String>().into()),
-    }
+#[inline]
+fn latin1(bytes: &[u8]) -> Text<'_> {
+    Text::Valid(match str::from_utf8(bytes) {
+        Ok(text) if text.is_ascii() => text.into(),
+        _ => bytes.iter().copied().map(char::from).collect(),
+    })
 }
 
-fn utf8(bytes: &[u8]) -> Result<Constant> {
+fn utf8(bytes: &[u8]) -> Result<Text<'_>> {
     if let Ok(text) = str::from_utf8(bytes) {
-        return Ok(Constant::Str(text.into()));
+        return Ok(Text::Valid(text.into()));
     }
     let mut rest = bytes;
     while let Err(error) = str::from_utf8(rest) {
@@ -274,5 +302,5 @@ fn utf8(bytes: &[u8]) -> Result<Constant> {
         };
         rest = after_surrogate;
     }
-    Ok(Constant::SurrogateStr(bytes.into()))
+    Ok(Text::WithSurrogates(bytes))
 }
