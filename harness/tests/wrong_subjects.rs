@@ -226,3 +226,30 @@ fn in_a_minimal_case_a_look_at_a_frame_names_the_cause() {
         "a program that uses f_lineno gives another result"
     );
 }
+
+#[test]
+fn a_line_event_has_the_same_cause_in_a_program_and_in_text_that_it_executes() {
+    let title = |program| titles(reporting(repeats_line_3), program);
+    assert_eq!(
+        title("exec('\\n\\n[0 for a in ()]')\n"),
+        [(Aspect::Line, "extra line event in a comprehension".into())]
+    );
+    assert_eq!(title("exec('\\n\\n[0 for a in ()]')\n"), title("\n\n[0 for a in ()]\n"));
+}
+
+#[test]
+fn in_a_minimal_case_all_that_follows_a_raise_in_a_loop_is_one_cause() {
+    let title = |bend: fn(&str) -> String, jump| {
+        let raise = "{ on = 'line', in = '<module>', line = 2, hit = 2, do = 'raise', exception = 'KeyError' }";
+        let case =
+            format!("pass\nfor a in 1, 2: pass\n# /// framediff\n# minimal = true\n# steps = [{jump}{raise}]\n# ///\n");
+        titles(reporting(bend), &case).remove(0).1
+    };
+    let wrong_traceback = |record: &str| record.replace("KeyError()\t<module>:2", "KeyError()\t<module>:1");
+    let wrong_end = |record: &str| record.replace("end\tKeyError", "end\tValueError");
+    let jump = "{ on = 'line', in = '<module>', line = 1, do = 'jump', to = 1 }, ";
+    assert_eq!(
+        [title(wrong_traceback, ""), title(wrong_end, ""), title(wrong_end, jump)],
+        ["the run goes wrong after the tracer raises on a line that has run before"; 3]
+    );
+}

@@ -1,9 +1,9 @@
 //! Choosing the circumstance of a difference: the one that its cause is most likely to share with no other.
 
-use framediff_protocol::{EventKind, Record, Step, Target};
+use framediff_protocol::{EventKind, FrameState, Record, Step, Target};
 
 use super::disturbance::{self, is_jump, jumps_tried, most_drastic, since_last_event};
-use super::outline::Outline;
+use super::outline::{EXECUTES_TEXT, Outline};
 use super::values::exception_aspect;
 use super::{Aspect, Circumstance, Difference, Explanation, Observable, Sequel, Symptom};
 use crate::syntax::Construct;
@@ -87,6 +87,8 @@ impl<'a> Scene<'a> {
         let is_upset = difference.sequel == Sequel::Stop && difference.aspect != Aspect::Lifecycle;
         match step {
             _ if self.is_step() || is_stray_at_landing => None,
+            // Any jump before it was then only there to bring the line round again.
+            _ if let Some(raise) = disturbance::raise_in_a_loop(self.past()) => Some((Aspect::Exception, Some(raise))),
             Some(step) if step.aspect == Aspect::Jump || (step.aspect == Aspect::Exception && is_upset) => {
                 Some((step.aspect, Some(step.aftermath(self.past(), self.outline))))
             }
@@ -127,24 +129,30 @@ impl<'a> Scene<'a> {
         let (Record::Event { kind: EventKind::Line, frame, .. }, None) = (record, &difference.observable) else {
             return None;
         };
-        // The lines of text that is executed are not the program's, but reducing makes that text the program.
-        if format!("{} {}", frame.function, frame.callers).matches("<module>").count() > 1 {
-            return Some(Circumstance::Topic("exec or eval".into()));
-        }
-        let previous = previous.map(|index| &self.so_far[index]);
-        let repeats = previous.and_then(Record::frame).is_some_and(|earlier| earlier.line == frame.line);
-        let is_comprehension = |(construct, _): &(Construct, _)| *construct == Construct::Comprehension;
-        Some(Circumstance::Place(match previous {
-            Some(Record::Event { kind: EventKind::Call, .. }) if repeats => "when a frame starts or resumes".into(),
-            _ if frame.function == "<genexpr>" || self.outline.around(frame.line?).any(is_comprehension) => {
-                "in a comprehension".into()
+        match self.outline.of_frame(frame) {
+            Some(outline) => {
+                place_of_line(outline, frame, previous.map(|index| &self.so_far[index])).map(Circumstance::Place)
             }
-            _ if self.outline.keyword(frame.line?) == Some("with") => "at `with`".into(),
-            Some(Record::Event { kind: EventKind::Exception, .. }) => "after an exception".into(),
-            _ if repeats => "when a line repeats".into(),
-            _ => format!("at `{}`", self.outline.keyword(frame.line?)?),
-        }))
+            // Reducing leaves one text, or makes it the program.
+            None => Some(Circumstance::Topic(EXECUTES_TEXT.into())),
+        }
     }
+}
+
+/// What is special about the line event of `frame`, whose last event was `previous`.
+fn place_of_line(outline: &Outline, frame: &FrameState, previous: Option<&Record>) -> Option<String> {
+    let repeats = previous.and_then(Record::frame).is_some_and(|earlier| earlier.line == frame.line);
+    let is_comprehension = |(construct, _): &(Construct, _)| *construct == Construct::Comprehension;
+    Some(match previous {
+        Some(Record::Event { kind: EventKind::Call, .. }) if repeats => "when a frame starts or resumes".into(),
+        _ if frame.function == "<genexpr>" || outline.around(frame.line?).any(is_comprehension) => {
+            "in a comprehension".into()
+        }
+        _ if outline.keyword(frame.line?) == Some("with") => "at `with`".into(),
+        Some(Record::Event { kind: EventKind::Exception, .. }) => "after an exception".into(),
+        _ if repeats => "when a line repeats".into(),
+        _ => format!("at `{}`", outline.keyword(frame.line?)?),
+    })
 }
 
 /// The circumstance of something that went wrong at any time up to the end of `records`, and its aspect in that light.

@@ -3,13 +3,13 @@
 use framediff_protocol::{EventKind, FrameState, Record, StepStatus};
 
 use super::outline::Outline;
-use super::{Aspect, Circumstance};
+use super::{Aspect, Circumstance, Moment};
 use crate::syntax::Construct;
 
 /// The actions that change a run, with their words and the aspect of what comes of them. The most drastic come first.
 const ACTIONS: [(&[&str], &str, Aspect); 11] = [
-    (&["jump"], "a jump", Aspect::Jump),
-    (&["raise"], "the tracer raises", Aspect::Exception),
+    (&["jump"], JUMP, Aspect::Jump),
+    (&["raise"], RAISE, Aspect::Exception),
     (&["clear"], "frame.clear()", Aspect::Lifecycle),
     (&["write", "update"], "a write to f_locals", Aspect::Locals),
     (&["delete", "pop"], "a removal from f_locals", Aspect::Locals),
@@ -21,6 +21,8 @@ const ACTIONS: [(&[&str], &str, Aspect); 11] = [
     (&["trace_opcodes"], "setting f_trace_opcodes", Aspect::Line),
 ];
 
+const JUMP: &str = "a jump";
+const RAISE: &str = "the tracer raises";
 const WITHIN_AN_EXPRESSION: &str = "from within an expression";
 
 /// A step that changed the run.
@@ -59,7 +61,7 @@ pub(super) fn jumps_tried<'a>(records: impl IntoIterator<Item = &'a Record<'a>>)
 }
 
 pub(super) fn after_a_jump(manner: &str) -> Circumstance {
-    Circumstance::Aftermath { step: ACTIONS[0].1.into(), manner: Some(manner.into()) }
+    Circumstance::Aftermath { step: JUMP.into(), manner: Some(manner.into()) }
 }
 
 /// Whatever needs two jumps is put down to what the first leaves behind.
@@ -104,6 +106,16 @@ fn own_lines<'a>(past: &'a [Record], frame: &'a FrameState) -> impl DoubleEndedI
 pub(super) fn within_an_expression(past: &[Record], outline: &Outline) -> Option<Circumstance> {
     let host = past.iter().rposition(|record| matches!(record, Record::Event { .. }))?;
     is_mid_expression(&past[..host], past[host].frame()?, outline).then(|| after_a_jump(WITHIN_AN_EXPRESSION))
+}
+
+/// For a tracer that raised in `past` on a line that its function had been on before.
+pub(super) fn raise_in_a_loop(past: &[Record]) -> Option<Circumstance> {
+    let step = past.iter().position(|record| matches!(record, Record::Step { action: "raise", .. }))?;
+    let host = past[..step].iter().rposition(|record| matches!(record, Record::Event { .. }))?;
+    let here @ Moment::Event(EventKind::Line, ..) = Moment::of(&past[host]) else { return None };
+    let is_revisit = past[..host].iter().any(|record| Moment::of(record) == here);
+    is_revisit
+        .then(|| Circumstance::Aftermath { step: RAISE.into(), manner: Some("on a line that has run before".into()) })
 }
 
 /// The first event of an expression's line comes before any of it has run.

@@ -16,7 +16,7 @@ mod rules;
 mod values;
 mod walk;
 
-use framediff_protocol::{EventKind, Lack, Program, Record, Step, Stream, Trace};
+use framediff_protocol::{Action, EventKind, Lack, Literal, Program, Record, Step, Stream, Trace};
 use serde::{Deserialize, Serialize};
 
 pub use cause::{Circumstance, Explanation};
@@ -72,6 +72,11 @@ pub fn situate(death: &mut Divergence, program: &Program, steps: &[Step], refere
         // If the death needs that step, then the step fires in the subject alone.
         let manner = Some("at an event that the reference does not have".into());
         Some(Circumstance::Aftermath { step: "a step".into(), manner })
+    } else if let [Step { action: Action::Write { key: Literal::Str(name), .. }, .. }] = steps
+        && let Some(topic) = outline::topic_of(name)
+    {
+        // A name that the compiler trusts does the same harm whoever writes to it.
+        Some(Circumstance::Topic(topic.into()))
     } else {
         whole_run(program, reference, death.aspect)
     };

@@ -1,9 +1,10 @@
 //! What a program's source says about a line, and about the program as a whole.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
-use framediff_protocol::{Program, source_lines};
+use framediff_protocol::{FrameState, Program, source_lines};
 
 use crate::syntax::{Construct, Syntax, line_ranges};
 
@@ -32,39 +33,71 @@ const TOPICS: [(&str, &[&str]); 20] = [
     ("sys.exc_info()", &["exc_info"]),
     ("the state of a generator", &[".gi_", ".cr_", ".ag_"]),
     ("__closure__", &["__closure__"]),
-    ("exec or eval", &["exec(", "eval("]),
+    (EXECUTES_TEXT, &["exec(", "eval("]),
 ];
+
+pub(super) const EXECUTES_TEXT: &str = "exec or eval";
 
 pub(super) struct Outline<'a> {
     /// Empty for a code object.
-    source: &'a [u8],
-    /// The lines of each construct, outer ones first. Most diffs never ask.
-    constructs: OnceCell<Vec<(Construct, RangeInclusive<i32>)>>,
+    source: Cow<'a, [u8]>,
+    /// Most diffs never ask.
+    parsed: OnceCell<Parsed>,
+}
+
+#[derive(Default)]
+struct Parsed {
+    /// The lines of each construct, outer ones first.
+    constructs: Vec<(Construct, RangeInclusive<i32>)>,
+    /// The literal texts that are given to `exec` or `eval`.
+    executed: Vec<Outline<'static>>,
 }
 
 impl<'a> Outline<'a> {
     pub fn of(program: &'a Program) -> Self {
-        let source = if let Program::Source(source) = program { &source[..] } else { &[] };
-        Outline { source, constructs: OnceCell::new() }
+        Outline::new(if let Program::Source(source) = program { &source[..] } else { &[] })
+    }
+
+    fn new(source: impl Into<Cow<'a, [u8]>>) -> Self {
+        Outline { source: source.into(), parsed: OnceCell::new() }
+    }
+
+    fn parsed(&self) -> &Parsed {
+        self.parsed.get_or_init(|| {
+            let Some(Syntax { constructs, executed, .. }) = Syntax::parse(&self.source) else {
+                return Parsed::default();
+            };
+            let lines = line_ranges(&self.source);
+            let line_of = |offset| lines.partition_point(|line| line.start <= offset) as i32;
+            Parsed {
+                constructs: constructs
+                    .into_iter()
+                    .map(|(kind, bytes)| (kind, line_of(bytes.start)..=line_of(bytes.end)))
+                    .collect(),
+                executed: executed.into_iter().map(|text| Outline::new(text.into_bytes())).collect(),
+            }
+        })
+    }
+
+    /// The source that the lines of `frame` refer to, if that can be told.
+    pub fn of_frame(&self, frame: &FrameState) -> Option<&Outline<'a>> {
+        let modules_above = frame.callers.matches("<module>").count();
+        match (frame.function, modules_above) {
+            ("<module>", 0) => Some(self),
+            ("<module>", _) if let [only] = &self.parsed().executed[..] => Some(only),
+            ("<module>", _) | (_, 2..) => None,
+            _ => Some(self),
+        }
     }
 
     /// The constructs that have a part on `line`, outer ones first.
     pub fn around(&self, line: i32) -> impl DoubleEndedIterator<Item = &(Construct, RangeInclusive<i32>)> {
-        let constructs = self.constructs.get_or_init(|| {
-            let lines = line_ranges(self.source);
-            let line_of = |offset| lines.partition_point(|line| line.start <= offset) as i32;
-            let ranges = Syntax::parse(self.source).map(|syntax| syntax.constructs).unwrap_or_default();
-            ranges
-                .into_iter()
-                .map(|(construct, range)| (construct, line_of(range.start)..=line_of(range.end)))
-                .collect()
-        });
-        constructs.iter().filter(move |(_, lines)| lines.contains(&line))
+        self.parsed().constructs.iter().filter(move |(_, lines)| lines.contains(&line))
     }
 
-    pub fn text(&self, line: i32) -> Option<&'a str> {
+    pub fn text(&self, line: i32) -> Option<&str> {
         let index = usize::try_from(line).ok()?.checked_sub(1)?;
-        str::from_utf8(source_lines(self.source).nth(index)?).ok()
+        str::from_utf8(source_lines(&self.source).nth(index)?).ok()
     }
 
     /// The keyword that starts a line.
@@ -75,12 +108,16 @@ impl<'a> Outline<'a> {
 
     /// The most telling thing that the program uses.
     pub fn topic(&self) -> Option<&'static str> {
-        let source = String::from_utf8_lossy(self.source);
-        TOPICS.into_iter().find(|(_, marks)| marks.iter().any(|mark| source.contains(mark))).map(|(topic, _)| topic)
+        topic_of(&String::from_utf8_lossy(&self.source))
     }
 
     /// The hook that the program installs, if any.
     pub fn hook(&self) -> Option<&'static str> {
         self.topic().filter(|topic| topic.starts_with("sys.set"))
     }
+}
+
+/// The most telling thing that `text` mentions.
+pub(super) fn topic_of(text: &str) -> Option<&'static str> {
+    TOPICS.into_iter().find(|(_, marks)| marks.iter().any(|mark| text.contains(mark))).map(|(topic, _)| topic)
 }
