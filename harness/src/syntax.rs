@@ -20,6 +20,8 @@ pub(crate) struct Syntax<'a> {
     pub constructs: Vec<(Construct, Range<usize>)>,
     /// The literal texts that are given to `exec` or `eval`.
     pub executed: Vec<String>,
+    /// The modules that `import` statements name.
+    pub imported: Vec<String>,
 }
 
 /// A part of a program that keeps something on the value stack while it runs.
@@ -125,6 +127,7 @@ impl<'a> Syntax<'a> {
             tokens,
             constructs: builder.constructs,
             executed: builder.executed,
+            imported: builder.imported,
         })
     }
 
@@ -177,6 +180,7 @@ fn token_of(kind: TokenKind) -> Token {
 
 #[derive(Default)]
 struct TreeBuilder {
+    imported: Vec<String>,
     executed: Vec<String>,
     open: Vec<Node>,
     constructs: Vec<(Construct, Range<usize>)>,
@@ -186,6 +190,14 @@ fn executed_text(node: AnyNodeRef) -> Option<String> {
     let AnyNodeRef::ExprCall(call) = node else { return None };
     let text = call.arguments.args.first()?.as_string_literal_expr()?.value.to_str();
     matches!(call.func.as_name_expr()?.id.as_str(), "exec" | "eval").then(|| text.to_owned())
+}
+
+fn imported_modules(node: AnyNodeRef) -> Vec<String> {
+    match node {
+        AnyNodeRef::StmtImport(import) => import.names.iter().map(|alias| alias.name.to_string()).collect(),
+        AnyNodeRef::StmtImportFrom(import) => import.module.iter().map(ToString::to_string).collect(),
+        _ => Vec::new(),
+    }
 }
 
 fn construct_of(node: AnyNodeRef) -> Option<(Construct, Range<usize>)> {
@@ -228,6 +240,7 @@ impl<'a> SourceOrderVisitor<'a> for TreeBuilder {
         };
         self.constructs.extend(construct_of(node));
         self.executed.extend(executed_text(node));
+        self.imported.extend(imported_modules(node));
         self.open.push(Node::new(kind, node.range().into()));
         if self.open.len() < MAX_DEPTH { TraversalSignal::Traverse } else { TraversalSignal::Skip }
     }

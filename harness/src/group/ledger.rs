@@ -2,48 +2,18 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use framediff_protocol::Case;
 use serde::{Deserialize, Serialize};
 
-use super::Finding;
 use super::examine::{Examined, Shortcoming, examine};
+use super::{Finding, Sighting};
 use crate::Result;
 use crate::campaign::{Context, Tally};
-use crate::compare::{Judged, Outcome};
 use crate::diff::{Circumstance, Divergence, Symptom};
 
 /// Examinations of one guise get this many times rarer each time.
 const LOOK_SPACING: u64 = 4;
 /// A campaign steers away from a cause once this many cases have shown it.
 const EXHAUSTING_COUNT: u64 = 10;
-
-/// A case with divergences.
-pub struct Sighting {
-    /// The case.
-    pub case: Case,
-    /// How it ended. Settling replaces this with the outcome that counts.
-    pub outcome: Outcome,
-    /// Its file, unless it was generated.
-    pub file: Option<String>,
-}
-
-impl Sighting {
-    /// Of cases that show the same thing, the smallest is examined. Files keep their order.
-    fn size(&self) -> usize {
-        if self.file.is_some() { 0 } else { self.case.program.as_bytes().len() }
-    }
-
-    /// A generated case that has divergences. One that has none is counted in `tally` at once.
-    pub fn or_count(Judged { outcome, case }: Judged, tally: &mut Tally) -> Option<Sighting> {
-        match case {
-            Some(case) if !outcome.divergences.is_empty() => Some(Sighting { case, outcome, file: None }),
-            _ => {
-                tally.add(&outcome);
-                None
-            }
-        }
-    }
-}
 
 /// The findings of a run.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -172,7 +142,7 @@ impl Ledger {
                 return Ok(unrepeated);
             }
             let confirmed = context.crew.map(due, |supervisor, sighting| {
-                sighting.outcome = supervisor.confirm(&sighting.case, &sighting.outcome)?;
+                sighting.confirm(supervisor)?;
                 Ok(&sighting.outcome.divergences)
             })?;
             unrepeated += confirmed.iter().filter(|divergences| divergences.is_empty()).count() as u64;

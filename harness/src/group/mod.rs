@@ -6,8 +6,10 @@
 mod examine;
 mod finding;
 mod ledger;
+mod sighting;
 mod specimen;
 
 pub use finding::Finding;
-pub use ledger::{Ledger, Sighting};
+pub use ledger::Ledger;
+pub use sighting::Sighting;
 pub use specimen::{Deadline, Specimen};

@@ -152,3 +152,19 @@ fn a_reduced_case_shows_its_finding_under_the_same_id() {
         assert!(finding["assertion"].is_object(), "{finding}");
     }
 }
+
+#[test]
+fn what_site_adds_to_a_python_is_no_finding() {
+    let place = Place::new().with("exits.py", "exit(0)\n").with("installed.py", "import pip\n");
+    assert_eq!(place.run(&format!("check . --subject '{EXECUTABLE}' --json")).exits(0).json()["agreed"], 2);
+}
+
+#[test]
+fn a_program_that_reaches_outside_must_differ_many_times_over() {
+    // It counts the subject's runs in a file, and only the first few differ.
+    let program = "import os, sys\nwith open('runs', 'a') as runs:\n    \
+        print(hasattr(sys, 'is_subject') and runs.write('.') and runs.tell() < 4)\n";
+    let (place, subject) = with_subject("sys.is_subject = True", &[("case.py", program)]);
+    let summary = place.run(&format!("check cases {subject} --json")).exits(0).json();
+    assert_eq!((&summary["findings"], &summary["unrepeated"]), (&json!([]), &json!(1)));
+}

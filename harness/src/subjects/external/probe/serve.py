@@ -84,6 +84,13 @@ class Probe:
         prepare()
 
 
+def undo_site() -> None:
+    """The embedded reference runs without `site`, and a case must not tell the sides apart by what that adds."""
+    for name in ("copyright", "credits", "exit", "help", "license", "quit"):
+        vars(builtins).pop(name, None)
+    sys.path[:] = [folder for folder in sys.path if not folder.endswith(("site-packages", "dist-packages"))]
+
+
 def prepare() -> None:
     sys.setrecursionlimit(1000)
     if gc:
@@ -106,6 +113,7 @@ def serve() -> "Iterator[Execution]":
     originals = sys.stdin, sys.stdout
     sys.stdin, sys.stdout, sys.stderr, errors = Stream(), Stream(), Stream(), sys.stderr
     try:
+        undo_site()
         prepare()
         probe = Probe(replies)
         probe.reply("hello", f"1\n{version()}\n{' '.join(lacks())}")
