@@ -27,7 +27,7 @@ impl CaseFile {
     pub fn load(&self) -> Result<Case, InputError> {
         let parsed = match self.built_in {
             Some(bytes) => Case::parse(bytes),
-            None if has_extension(&self.path, &["pyc"]) => {
+            None if input::is_pyc(&self.path) => {
                 let cause = "a case is source text; only `scan` and `jumps` read .pyc files";
                 return Err(InputError::new(&self.path, cause));
             }

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
+use framediff_engine::code::marshal;
 use framediff_protocol::CaseError;
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
@@ -65,6 +66,16 @@ pub fn read(path: &Path) -> Result<Vec<u8>, InputError> {
     }
 }
 
+/// Whether the file at `path` is taken for a compiled module, and not for source.
+pub fn is_pyc(path: &Path) -> bool {
+    has_extension(path, &["pyc"])
+}
+
+/// The marshal data of a `.pyc` file.
+pub fn read_pyc(path: &Path) -> Result<Vec<u8>, InputError> {
+    Ok(marshal::pyc_payload(&read(path)?).map_err(|error| InputError::new(path, error))?.to_vec())
+}
+
 /// Python source as CPython reads it: in the encoding that it declares, and with `\n` for any line ending.
 pub fn decode(source: &[u8]) -> String {
     let decoded = subjects::embedded().ok().and_then(|cpython| cpython.decode(source));
@@ -83,7 +94,7 @@ pub fn find(paths: &[PathBuf], extensions: &[&str]) -> (Vec<PathBuf>, Vec<InputE
         let entries = WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(|entry| !is_passed_over(entry));
         for entry in entries {
             match entry {
-                Ok(entry) if has_extension(entry.path(), extensions) && !entry.path().is_dir() => {
+                Ok(entry) if has_extension(entry.path(), extensions) && may_be_a_file(entry.path()) => {
                     files.push(plain_path(entry.path()));
                 }
                 Ok(_) => {}
@@ -106,6 +117,11 @@ fn is_passed_over(entry: &DirEntry) -> bool {
         || name == "__pycache__" || path.join("pyvenv.cfg").exists() || store::is_output_folder(path);
     entry.depth() > 0
         && (name.as_encoded_bytes().starts_with(b".") || (entry.file_type().is_dir() && is_a_tools_folder()))
+}
+
+/// Reading a pipe would wait for ever. A broken link is let through, so that its error is told.
+fn may_be_a_file(path: &Path) -> bool {
+    path.is_file() || !path.exists()
 }
 
 /// `path` without `./`, so that a baseline knows a file however it was typed.

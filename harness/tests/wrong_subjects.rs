@@ -253,3 +253,19 @@ fn in_a_minimal_case_all_that_follows_a_raise_in_a_loop_is_one_cause() {
         ["the run goes wrong after the tracer raises on a line that has run before"; 3]
     );
 }
+
+#[test]
+fn an_extra_event_is_the_cause_even_if_a_step_fires_at_it() {
+    // The step's record follows the first of the two events, as it would in a subject that had both.
+    let adds_an_event = |record: &str| match record.split('\t').collect::<Vec<_>>()[..] {
+        ["exception", ..] => record.replace("KeyError", "StopIteration"),
+        ["step", _, _, _, _, ref frame @ ..] => format!("{record}exception\tKeyError()\t{}", frame.join("\t")),
+        _ => record.to_owned(),
+    };
+    let case =
+        "raise KeyError\n# /// framediff\n# steps = [{ on = 'exception', in = '<module>', do = 'inspect' }]\n# ///\n";
+    assert_eq!(
+        titles(reporting(adds_an_event), case),
+        [(Aspect::Exception, "extra exception event for StopIteration".into())]
+    );
+}

@@ -10,7 +10,7 @@ use crate::input::InputError;
 use crate::report::Console;
 use crate::reproduce::suite;
 use crate::reproduce::unittest::{Test, render};
-use crate::store::{Stored, write_atomically};
+use crate::store::{Stored, make_folder, write_atomically};
 use crate::subjects::Side;
 use crate::text::counted;
 use crate::{Error, Result};
@@ -46,6 +46,7 @@ struct Exported {
 }
 
 pub fn execute(arguments: &Arguments, console: &Console) -> Result<u8> {
+    make_folder(&arguments.out)?;
     let (name, Exported { tests, reference, left_out }) = if arguments.suite {
         ("suite", of_behaviours(arguments, console)?)
     } else {

@@ -8,6 +8,8 @@ use serde_json::json;
 use crate::compare::Setup;
 use crate::generate::{Focus, entropy};
 use crate::report::Console;
+use crate::store::make_folder;
+use crate::text::counted;
 use crate::worker::{Launcher, Supervisor};
 use crate::{Error, Result};
 
@@ -20,7 +22,7 @@ use crate::{Error, Result};
 pub struct Arguments {
     /// How many files to write
     #[arg(long, value_name = "N", default_value_t = 100)]
-    count: u64,
+    count: usize,
     /// The folder to write them to
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -34,10 +36,9 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) -> Result<u8> {
     let Arguments { count, out, seed, code_objects } = arguments;
-    fs::create_dir_all(out)
-        .map_err(|error| Error::Usage(format!("cannot make the folder {}: {error}", out.display())))?;
+    make_folder(out)?;
     let mut supervisor = Supervisor::new(launcher.clone(), Setup::default());
-    let progress = console.progress(Some(*count));
+    let progress = console.progress(Some(*count as u64));
     let programs = (0..).map(|index| (index, entropy(*seed, index)));
     let wanted = programs.filter(|(_, bytes)| (Focus::of(bytes) == Focus::CodeObject) == *code_objects);
     let mut written = 0;
@@ -55,7 +56,7 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
     let out = out.display().to_string();
     console.result(
         &json!({ "format": 1, "cases": count, "seed": seed, "out": out }),
-        &format!("wrote {count} cases to {out}"),
+        &format!("wrote {} to {out}", counted(*count, "case")),
     );
     Ok(0)
 }

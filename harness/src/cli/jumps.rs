@@ -4,19 +4,18 @@ use std::fmt;
 use std::path::PathBuf;
 
 use framediff_engine::code::marshal;
-use framediff_protocol::Program;
+use framediff_protocol::{Case, Lack, Program, Script};
 use serde::Serialize;
 
 use super::options::reference;
 use crate::campaign::Interrupt;
-use crate::compare::{Setup, Versions, compile};
+use crate::compare::{Setup, Verdict, Versions, compile};
 use crate::corpus::CaseFile;
 use crate::exhibit::{JumpGrid, TriedJump};
-use crate::input::InputError;
+use crate::input::{self, InputError};
 use crate::jump_map::JumpMap;
 use crate::report::{Console, html};
-use crate::scan::Source;
-use crate::store::write_atomically;
+use crate::store::{make_folder, write_atomically};
 use crate::subjects::{self, Side};
 use crate::worker::{Launcher, Supervisor};
 use crate::{Error, Result};
@@ -72,6 +71,7 @@ struct Verdicts {
 pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) -> Result<u8> {
     let Arguments { file, subject, reference, out, .. } = arguments;
     let (program, maps) = analyse(arguments)?;
+    out.as_deref().map(make_folder).transpose()?;
     let named = |map: &JumpMap| (format!("{}, line {}", map.function, map.first_line), JumpGrid::new(map));
     let mut grids: Vec<_> = maps.iter().filter(|_| subject.is_some() || out.is_some()).map(named).collect();
     let mut verdicts = None;
@@ -97,12 +97,10 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
 /// The file's program, unless it is a `.pyc` file, and the maps that were asked for.
 fn analyse(Arguments { file, function, from, .. }: &Arguments) -> Result<(Option<Program>, Vec<JumpMap>)> {
     let refuse = |cause: &dyn ToString| InputError::new(file, cause.to_string());
-    let (data, program) = match Source::read(file)? {
-        Source::Marshal(data) => (data, None),
-        Source::Text(_) => {
-            let program = CaseFile::at(file).load()?.program;
-            (compile(&subjects::embedded()?, &program).map_err(|error| InputError::within(file, error))?, Some(program))
-        }
+    let program = (!input::is_pyc(file)).then(|| CaseFile::at(file).load()).transpose()?.map(|case| case.program);
+    let data = match &program {
+        Some(program) => compile(&subjects::embedded()?, program).map_err(|error| InputError::within(file, error))?,
+        None => input::read_pyc(file)?,
     };
     let module = marshal::load(&data).map_err(|error| refuse(&error))?;
     let named =
@@ -137,7 +135,7 @@ fn survey(
     let tried = grids.iter().flat_map(|(_, grid)| &grid.tried);
     let compared: Vec<_> = tried.filter(|jump| jump.was_compared()).collect();
     if compared.is_empty() {
-        let cause = format!("the program reaches none of these lines, or {} cannot run it and jump", versions.subject);
+        let cause = why_none_was_compared(program, &mut supervisor, &versions)?;
         return Err(Error::Usage(format!("no jump was compared: {cause}")));
     }
     let those_that = |test: fn(&TriedJump) -> bool| compared.iter().copied().filter(|it| test(it)).cloned().collect();
@@ -146,6 +144,18 @@ fn survey(
         compared: compared.len(),
         disagreements: those_that(TriedJump::disagrees),
         other_lineno: those_that(TriedJump::strays),
+    })
+}
+
+fn why_none_was_compared(program: &Program, supervisor: &mut Supervisor, versions: &Versions) -> Result<String> {
+    if let Some(lack) = versions.lacks().find(|lack| matches!(lack, Lack::Settrace | Lack::Jumps)) {
+        return Ok(format!("a side lacks {lack}"));
+    }
+    Ok(match supervisor.check(&Case::new(program.clone(), Script::default()))? {
+        Ok(outcome) if outcome.verdict != Verdict::Agreed => {
+            format!("with no jump, the program ends as {}", outcome.verdict)
+        }
+        _ => "the program reaches none of these lines".into(),
     })
 }
 

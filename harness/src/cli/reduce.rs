@@ -15,7 +15,7 @@ use crate::diff::Divergence;
 use crate::group::{Deadline, Sighting, Specimen};
 use crate::input::{self, InputError};
 use crate::report::Console;
-use crate::store::write_atomically;
+use crate::store::{make_folder, write_atomically};
 use crate::worker::{Launcher, Supervisor};
 use crate::{Error, Result};
 
@@ -45,6 +45,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) -> Result<u8> {
     let case = CaseFile::at(&arguments.file).load()?;
+    arguments.out.as_deref().map(make_folder).transpose()?;
     let setup = Setup { provoke_hazards: arguments.hazards, ..arguments.sides.setup() };
     let mut supervisor = Supervisor::new(launcher.clone(), setup);
     let outcome = supervisor.check(&case)?.map_err(|error| InputError::within(&arguments.file, error))?;

@@ -129,7 +129,15 @@ impl<'a> Heads<'a> {
             return Some(gap::another_path());
         }
         let stray = Side::BOTH.into_iter().find(|&side| self.has_stray_line(side)).map(|side| self.stray(side));
-        gap::end_of_iteration(self.expected, self.found).filter(|gap| self.agree(gap.advance)).or(stray)
+        let is_in_step = |gap: &Gap| self.agree(gap.advance) || self.hosts_a_step_early(gap);
+        gap::end_of_iteration(self.expected, self.found).filter(is_in_step).or(stray)
+    }
+
+    /// Whether a step fires at the one event of `gap`, and the event that it was meant for comes next.
+    fn hosts_a_step_early(&self, gap: &Gap) -> bool {
+        let (own, other) = self.of(if gap.advance.0 > 0 { Side::Reference } else { Side::Subject });
+        let next_event = own[1..].iter().find(|record| matches!(record, Record::Event { .. }));
+        hosts_a_step(own) && next_event.is_some_and(|next| key(next) == key(&other[0]))
     }
 
     fn between_unlike_records(&self) -> Gap {

@@ -81,12 +81,12 @@ impl<'a> Outline<'a> {
 
     /// The source that the lines of `frame` refer to, if that can be told.
     pub fn of_frame(&self, frame: &FrameState) -> Option<&Outline<'a>> {
-        let modules_above = frame.callers.matches("<module>").count();
-        match (frame.function, modules_above) {
-            ("<module>", 0) => Some(self),
-            ("<module>", _) if let [only] = &self.parsed().executed[..] => Some(only),
-            ("<module>", _) | (_, 2..) => None,
-            _ => Some(self),
+        let modules = frame.callers.matches("<module>").count() + usize::from(frame.function == "<module>");
+        match modules {
+            0 | 1 => Some(self),
+            // A function with a name may be the program's own, called from the text.
+            _ if let ([only], true) = (&self.parsed().executed[..], frame.function.starts_with('<')) => Some(only),
+            _ => None,
         }
     }
 

@@ -83,7 +83,7 @@ impl Console {
     }
 
     fn message(&self, level: Level, message: &str) {
-        let message = printable(message);
+        let message = printable(message.trim_end());
         self.write(false, &Renderer::styled().render(&[Group::with_title(level.secondary_title(&message))]));
     }
 

@@ -27,11 +27,11 @@ pub enum Source {
 impl Source {
     /// Reads a file, which is taken for source unless its name ends in `.pyc`.
     pub fn read(path: &Path) -> Result<Source, InputError> {
-        let bytes = input::read(path)?;
-        if !input::has_extension(path, &["pyc"]) {
-            return Ok(Source::Text(bytes));
+        if input::is_pyc(path) {
+            input::read_pyc(path).map(Source::Marshal)
+        } else {
+            input::read(path).map(Source::Text)
         }
-        Ok(Source::Marshal(marshal::pyc_payload(&bytes).map_err(|error| InputError::new(path, error))?.to_vec()))
     }
 }
 

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::{
     CAMPAIGN, CAMPAIGN_FORMAT, DEFAULT, EXHIBIT_FORMAT, EXHIBITS, FINDINGS, JUNIT, LOCK, MARKDOWN, PAGE, REPRODUCERS,
-    SUMMARY, Stored, write_atomically,
+    SUMMARY, Stored, make_folder, unusable, write_atomically,
 };
 use crate::exhibit::Exhibit;
 use crate::group::Finding;
@@ -31,12 +31,12 @@ impl Folder {
     /// one, since a file's name tells its cause.
     pub fn open(path: Option<&Path>) -> Result<Folder> {
         let Some(path) = path else { return Ok(Folder { path: DEFAULT.into(), lock: None }) };
-        let unusable = |error| Error::Usage(format!("cannot use {} as the output folder: {error}", path.display()));
-        let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join(LOCK))).map_err(unusable)?;
+        make_folder(path)?;
+        let lock = File::create(path.join(LOCK)).map_err(|error| unusable(path, error))?;
         match lock.try_lock() {
             Ok(()) => Ok(Folder { path: path.into(), lock: Some(lock) }),
-            Err(TryLockError::WouldBlock) => Err(unusable(io::Error::other("another framediff is using it"))),
-            Err(TryLockError::Error(error)) => Err(unusable(error)),
+            Err(TryLockError::WouldBlock) => Err(unusable(path, "another framediff is using it")),
+            Err(TryLockError::Error(error)) => Err(unusable(path, error)),
         }
     }
 

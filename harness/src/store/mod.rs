@@ -3,6 +3,7 @@
 mod folder;
 mod stored;
 
+use std::fmt::Display;
 use std::fs::{self, Permissions};
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
@@ -28,6 +29,15 @@ const EXHIBIT_FORMAT: u64 = 1;
 /// Whether framediff has left findings in the folder at `path`.
 pub fn is_output_folder(path: &Path) -> bool {
     path.join(FINDINGS).is_dir() && (path.ends_with(DEFAULT) || path.join(LOCK).exists())
+}
+
+/// Makes a folder that the user has named for output, before any work is done that could not be saved.
+pub fn make_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|error| unusable(path, error))
+}
+
+fn unusable(folder: &Path, cause: impl Display) -> Error {
+    Error::Usage(format!("cannot use {} as the output folder: {cause}", folder.display()))
 }
 
 /// Replaces the file at `path`, so that it is whole whenever the process is killed. Makes its folder if need be.

@@ -106,13 +106,11 @@ fn read_json(path: &Path, format: u64) -> Result<Option<Value>, InputError> {
         read => read.map_err(|error| InputError::new(path, error))?,
     };
     let json: Value = serde_json::from_slice(&bytes).map_err(|error| InputError::new(path, error))?;
-    if json["format"] != format {
-        return Err(InputError::new(
-            path,
-            format!("it has format {}, and this framediff reads {format}", json["format"]),
-        ));
+    match json["format"].as_u64() {
+        Some(found) if found == format => Ok(Some(json)),
+        Some(found) => Err(InputError::new(path, format!("it has format {found}, and this framediff reads {format}"))),
+        None => Err(InputError::new(path, "not written by framediff: it has no `format`")),
     }
-    Ok(Some(json))
 }
 
 fn parse<T: DeserializeOwned>(path: &Path, json: &Value) -> Result<T, InputError> {

@@ -10,6 +10,8 @@ use framediff_protocol::Halt;
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 
+use crate::text::shortened;
+
 /// How much of a child's standard error is read.
 const TAIL_BYTES: u64 = 4096;
 
@@ -20,9 +22,11 @@ pub fn reap(child: &mut Child) -> Option<ExitStatus> {
     child.wait().ok()
 }
 
-/// The end of what a child wrote to `log`.
+/// The end of what a child wrote to `log`, or of a panic, the start: a second one may follow with a long backtrace.
 pub fn last_words(log: &File) -> String {
-    tail(log, TAIL_BYTES)
+    let text = tail(log, 16 * TAIL_BYTES);
+    let Some(panic) = text.find(" panicked at ") else { return tail(log, TAIL_BYTES) };
+    shortened(&text[text[..panic].rfind('\n').map_or(0, |end| end + 1)..], TAIL_BYTES as usize)
 }
 
 /// The last `bytes` of `log`.
@@ -59,6 +63,17 @@ fn panic_site(stderr: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_first_panic_is_the_cause() {
+        let log = tempfile::tempfile().unwrap();
+        let text = format!(
+            "thread panicked at a.rs:1:1:\nfirst\n{}thread panicked at b.rs:1:1:\nsecond",
+            "frame\n".repeat(999)
+        );
+        log.write_all_at(text.as_bytes(), 0).unwrap();
+        assert_eq!(panic_site(&last_words(&log)).unwrap(), "a panic in a.rs, \"first\"");
+    }
 
     #[test]
     fn a_panic_is_named_without_its_numbers() {

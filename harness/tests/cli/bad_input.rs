@@ -98,3 +98,24 @@ fn a_folder_is_checked_without_what_tools_have_left_in_it() {
 fn a_missing_folder_is_named_with_the_cause() {
     Place::new().run("report nowhere").exits(2).says("error: nowhere: No such file");
 }
+
+#[test]
+fn a_pipe_in_a_folder_is_not_waited_for() {
+    let place = with_programs(&[]);
+    nix::unistd::mkfifo(&place.path("pipe.py"), nix::sys::stat::Mode::S_IRWXU).unwrap();
+    assert_eq!(place.run("check . --json").exits(0).json()["cases"], 1);
+}
+
+#[test]
+fn every_command_refuses_an_output_folder_that_is_a_file() {
+    let place = Place::new().with("a.py", "pass\n");
+    for command in ["check a.py", "jumps a.py", "reduce a.py", "generate", "export --suite"] {
+        place.run(&format!("{command} --out a.py")).exits(2).says("cannot use a.py as the output folder");
+    }
+}
+
+#[test]
+fn jumps_says_why_it_could_try_none() {
+    let place = Place::new().with("a.py", "9 ** 9 ** 9\n");
+    place.run("jumps a.py --subject embedded").exits(2).says("the program ends as over_budget");
+}
