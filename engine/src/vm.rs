@@ -9,7 +9,7 @@ use crate::interpreter::{Code, Origin};
 use crate::modules::Modules;
 use crate::trace::Tracing;
 use crate::types::Builtins;
-use crate::value::{Dict, Hint, Value, heap, name};
+use crate::value::{Dict, Hint, LookupCache, Value, heap, name};
 use crate::{Error, Halt, PyResult};
 
 /// Deeper than this, CPython's answer depends on the size of its C stack.
@@ -46,6 +46,7 @@ thread_local! {
 #[expect(clippy::vec_box, reason = "frames move between this list and the thread, so each is a pointer")]
 pub struct Vm {
     pub(crate) builtins: &'static Builtins,
+    pub(crate) lookups: &'static LookupCache,
     pub(crate) frames: Frames,
     /// What an instruction has left for the loop to unwind.
     pub(crate) thrown: Option<(Error, Origin)>,
@@ -85,6 +86,7 @@ impl Vm {
         RUNS_STARTED.set(RUNS_STARTED.get() + 1);
         Self {
             builtins,
+            lookups: LookupCache::of_this_thread(),
             frames: Frames::new(),
             thrown: None,
             handed_back: Value::Null,

@@ -13,7 +13,7 @@ mod set;
 mod text;
 
 pub use iterator::NativeIterator;
-pub(crate) use number::{integer_operation, scalar_compare, scalar_operation};
+pub(crate) use number::{scalar_compare, scalar_operation};
 pub use protocol::{BinaryOp, CompareOp, UnaryOp};
 pub use sequence::Range;
 pub use set::Set;

@@ -83,13 +83,17 @@ impl Instance {
 impl Error {
     /// Gives an `AttributeError` its `name` and `obj`, unless it has them.
     pub(crate) fn with_attribute_context(self, object: &Value, name: &Rc<Str>) -> Self {
+        self.with_attribute_details(object.clone(), name.clone().into())
+    }
+
+    pub(crate) fn with_attribute_details(self, object: Value, name: Value) -> Self {
         if let Self::Raised(exception) = &self
             && self.is(Type::AttributeError)
             && exception.field(DETAIL).is_null()
             && exception.field(DETAIL + 1).is_null()
         {
-            exception.set_field(DETAIL, name.clone().into());
-            exception.set_field(DETAIL + 1, object.clone());
+            exception.set_field(DETAIL, name);
+            exception.set_field(DETAIL + 1, object);
         }
         self
     }

@@ -92,7 +92,10 @@ impl Vm {
             }
             self.settle()?;
         }
-        self.with_frame_mut(frame, |frame| frame.at = frame.code.index_at(jump.target));
+        self.with_frame_mut(frame, |frame| {
+            frame.at = frame.code.index_at(jump.target);
+            frame.code.warmth.note_entry();
+        });
         Ok(())
     }
 }

@@ -1,14 +1,14 @@
 //! The interpreter frame: a plain record that moves between the thread, its generator and its frame object.
 
 use std::cell::{OnceCell, RefCell};
-use std::mem::{ManuallyDrop, forget, take};
+use std::mem::{ManuallyDrop, forget, replace, take};
 use std::rc::Rc;
 
 use super::{FrameObject, Home};
 use crate::Vm;
 use crate::generator::Generator;
-use crate::interpreter::Code;
-use crate::value::{Function, Value, heap, put};
+use crate::interpreter::{Code, Special, StepRef};
+use crate::value::{Function, Value, drop_shared, heap, put};
 
 const MOST_IDLE_FRAMES: usize = 32;
 const LARGEST_IDLE_FRAME: usize = 256;
@@ -21,13 +21,14 @@ thread_local! {
 
 /// Who takes what a running frame returns or yields.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
 pub(crate) enum Exit {
     /// The Rust code that started it.
     Native,
     /// The calling frame's call instruction.
     Call,
-    /// The calling frame's call of a class, whose `__init__` it is.
-    Init,
+    /// The calling frame's instruction, which needed this special method.
+    Special(Special),
     /// The calling frame's `FOR_ITER`.
     ForIter,
     /// The calling frame's `SEND`.
@@ -48,6 +49,8 @@ pub(crate) struct Frame {
     /// The index of the instruction to run next.
     pub next: usize,
     pub exit: Exit,
+    /// The untraced step at `next`, if that is known, while the frame waits for a callee or to be resumed.
+    pub resume: Option<StepRef>,
     /// The frame object, once something has needed it and until it takes the frame over.
     pub object: OnceCell<Rc<FrameObject>>,
     /// The owning generator, while the frame runs.
@@ -66,34 +69,42 @@ impl Frame {
         self.function.as_ref().expect("a frame in use has a function")
     }
 
-    /// A frame with every slot unbound, which is yet to be given its function. It reuses a spare one if it can.
-    #[inline(always)]
-    #[expect(clippy::vec_box, reason = "a frame moves between its owners")]
-    pub fn start(spares: &mut Vec<Box<Self>>, code: &Rc<Code>, exit: Exit) -> Box<Self> {
-        let mut frame = ManuallyDrop::new(spares.pop().unwrap_or_else(|| Self::spare(code)));
-        if frame.values.len() < code.frame_size {
-            frame.grow(code.frame_size);
-        }
-        (frame.top, frame.at, frame.next, frame.exit) = (code.slot_names.len(), 0, 0, exit);
-        if !Rc::ptr_eq(&frame.code, code) {
-            frame.code = code.clone();
-        }
-        ManuallyDrop::into_inner(frame)
-    }
-
-    /// The same with its function.
+    /// A frame for a function, with every slot unbound. It reuses a spare one if it can.
     #[inline(always)]
     #[expect(clippy::vec_box, reason = "a frame moves between its owners")]
     pub fn of(spares: &mut Vec<Box<Self>>, function: Rc<Function>, exit: Exit) -> Box<Self> {
         let function = ManuallyDrop::new(function);
-        let mut frame = Self::start(spares, &function.code.borrow(), exit);
+        let code = function.code.borrow();
+        let mut frame = ManuallyDrop::new(spares.pop().unwrap_or_else(|| Self::spare(&code)));
+        if !frame.is_ready_for(&code) {
+            frame.make_ready_for(&code);
+        }
+        frame.begin(&code, exit);
+        drop(code);
         forget(frame.function.replace(ManuallyDrop::into_inner(function)));
-        frame
+        ManuallyDrop::into_inner(frame)
+    }
+
+    /// Whether a spare frame can begin the code without allocating or freeing.
+    #[inline(always)]
+    pub fn is_ready_for(&self, code: &Rc<Code>) -> bool {
+        self.values.len() >= code.frame_size && Rc::strong_count(&self.code) > 1
+    }
+
+    /// Puts a spare frame that is ready for the code at its start. It is yet to be given its function.
+    #[inline(always)]
+    pub fn begin(&mut self, code: &Rc<Code>, exit: Exit) {
+        (self.top, self.at, self.next, self.resume, self.exit) = (code.slot_names.len(), 0, 0, None, exit);
+        code.warmth.note_entry();
+        if !Rc::ptr_eq(&self.code, code) {
+            drop_shared(replace(&mut self.code, code.clone()));
+        }
     }
 
     #[cold]
-    fn grow(&mut self, size: usize) {
-        self.values.resize_with(size, || Value::Null);
+    fn make_ready_for(&mut self, code: &Rc<Code>) {
+        self.values.resize_with(self.values.len().max(code.frame_size), || Value::Null);
+        self.code = code.clone();
     }
 
     /// Keeps a frame that holds nothing for later use.
@@ -121,6 +132,7 @@ impl Frame {
             at: 0,
             next: 0,
             exit: Exit::Native,
+            resume: None,
             object,
             generator: None,
             handled: Value::Null,
@@ -144,7 +156,7 @@ impl Frame {
         value
     }
 
-    /// The top `count` values, deepest first.
+    /// Pops the top `count` values, and gives them deepest first.
     pub fn pop_many(&mut self, count: usize) -> Vec<Value> {
         self.top -= count;
         self.values[self.top..self.top + count].iter_mut().map(take).collect()
@@ -153,6 +165,12 @@ impl Frame {
     #[inline(always)]
     pub fn peek(&self, depth: usize) -> &Value {
         &self.values[self.top - 1 - depth]
+    }
+
+    /// The top `count` values, deepest first.
+    #[inline(always)]
+    pub fn topmost(&self, count: usize) -> &[Value] {
+        &self.values[self.top - count..self.top]
     }
 
     #[inline(always)]

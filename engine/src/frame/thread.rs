@@ -44,6 +44,12 @@ impl Frames {
         (!self.is_empty()).then_some(&self.innermost)
     }
 
+    /// The frame below the innermost.
+    #[inline(always)]
+    pub fn caller(&self) -> &Frame {
+        self.outer.last().expect("a frame is running")
+    }
+
     /// The placeholder is at level 0, and a frame at one more than its depth.
     #[inline(always)]
     fn at_level(&self, level: usize) -> &Frame {
@@ -69,6 +75,12 @@ impl Frames {
     /// Outermost first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Frame> + ExactSizeIterator {
         (0..self.len()).map(|depth| &self[depth])
+    }
+
+    /// Whether [`Self::push`] need not allocate.
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.outer.len() != self.outer.capacity()
     }
 
     #[inline(always)]

@@ -12,7 +12,13 @@ use crate::{Halt, PyResult, Vm};
 impl Vm {
     #[inline(always)]
     pub(super) fn load_attr(&mut self, arg: usize) -> PyResult<()> {
-        let (owner, name) = (self.pop(), self.name(arg >> 1));
+        let name = self.name(arg >> 1);
+        if arg & 1 == 0
+            && let Some(started) = self.start_attribute_getter(&name)
+        {
+            return started;
+        }
+        let owner = self.pop();
         if arg & 1 == 0 {
             let value = self.get_attr(&owner, &name)?;
             self.push(value);

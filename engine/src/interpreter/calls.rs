@@ -1,6 +1,6 @@
 //! Instructions that make functions and call.
 
-use std::mem::{ManuallyDrop, replace, take};
+use std::mem::{ManuallyDrop, take};
 use std::rc::Rc;
 
 use super::Code;
@@ -9,7 +9,7 @@ use crate::code::function_attribute;
 use crate::error::{raise, unsupported};
 use crate::frame::{Exit, Frame};
 use crate::types::Type;
-use crate::value::{Args, Class, Dict, Function, FunctionAttribute, Instance, Keyword, Value, heap, name, put};
+use crate::value::{Args, Dict, Function, FunctionAttribute, Keyword, Value, heap, name, put};
 use crate::{PyResult, Vm};
 
 /// Whether this is what a `CALL_KW` with so many arguments assumes.
@@ -24,25 +24,6 @@ fn unpack_method(operands: &mut [Value]) {
         put(operands, 0, method.function.clone());
         put(operands, 1, method.receiver.clone());
     }
-}
-
-/// The `__init__` of a class that leaves the rest of making an instance to `object`.
-#[inline(always)]
-fn plain_initializer(class: &Class) -> Option<Rc<Function>> {
-    if class.builtin != Type::Object || class.metaclass.is_some() {
-        return None;
-    }
-    let is_objects =
-        |new: &Value| matches!(new, Value::Native(new) if new.owner == Some(Type::Object) && new.is_constructor);
-    class.inspect(name!("__new__"), is_objects).then_some(())?;
-    class.inspect(
-        name!("__init__"),
-        #[inline(always)]
-        |init| match init {
-            Value::Function(init) if !init.code.borrow().object().is_resumable() => Some(init.clone()),
-            _ => None,
-        },
-    )
 }
 
 impl Vm {
@@ -146,62 +127,8 @@ impl Vm {
         }
     }
 
-    /// Runs `__init__` in this loop, if the first of a call's operands is a class that needs no more. The instance takes
-    /// the class's place, below the arguments.
     #[inline(always)]
-    pub(super) fn start_initializer(&mut self, operand_count: usize) -> Option<PyResult<()>> {
-        let caller = &mut *self.frames.innermost;
-        let operands = &mut caller.values[caller.top - operand_count..caller.top];
-        let [callable, Value::Null, arguments @ ..] = operands else { return None };
-        let class = callable.as_class()?;
-        let mut callee = Frame::of(&mut self.spare_frames, plain_initializer(class)?, Exit::Init);
-        let instance = Instance::new(class, []).into();
-        heap::discard(replace(callable, instance));
-        let outcome = bind_borrowed(&mut callee, Some(callable), Args::new(arguments));
-        let started = match self.check_binding(&callee, outcome) {
-            Ok(()) => self.start_frame(callee),
-            refused => {
-                drop(callee);
-                refused
-            }
-        };
-        if started.is_err() {
-            self.abandon_initializer();
-        }
-        Some(started)
-    }
-
-    /// Takes the instance and the arguments of the current call instruction off the stack.
-    #[inline(always)]
-    fn pop_initializer_operands(&mut self, release_instance: bool) {
-        let frame = self.frame_mut();
-        let base = frame.top - frame.code.ops[frame.at].arg as usize - 2;
-        if release_instance {
-            heap::release(take(&mut frame.values[base]));
-        }
-        heap::release_backwards(&mut frame.values[base + 1..frame.top]);
-        frame.top = base + usize::from(!release_instance);
-    }
-
-    #[inline(never)]
-    pub(super) fn abandon_initializer(&mut self) {
-        self.pop_initializer_operands(true);
-    }
-
-    #[inline(always)]
-    pub(super) fn finish_initializer(&mut self, result: Value) -> PyResult<()> {
-        if let Err(error) = self.check_init_result(&result) {
-            drop(result);
-            self.abandon_initializer();
-            return Err(error);
-        }
-        heap::discard(result);
-        self.pop_initializer_operands(false);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn start_frame(&mut self, frame: Box<Frame>) -> PyResult<()> {
+    pub(super) fn start_frame(&mut self, frame: Box<Frame>) -> PyResult<()> {
         self.settle()?;
         self.admit_frame()?;
         self.push_admitted_frame(frame);
@@ -288,6 +215,7 @@ impl Vm {
             Some(Value::Instance(module)) if module.class().is(Type::Module) => module.dict(),
             Some(_) => return unsupported!(self, "builtins that are not a dict or a module"),
         };
+        code.warmth.join_run(self);
         Ok(Function::new(code, globals, builtins, module))
     }
 

@@ -4,15 +4,19 @@ use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::steps::{self, Step};
+use super::steps::Steps;
 use crate::code::{CodeFlags, CodeObject, Constant, Handler, Instruction, JumpAnalysis, Opcode};
 use crate::data::Set;
-use crate::trace::Arming;
+use crate::trace::{Arming, Warmth};
 use crate::types::{Builtins, Type};
 use crate::value::{Instance, Str, Tuple, Value};
 
 /// Room above `co_stacksize` for the values that an instruction holds in passing.
 const SPARE_STACK: usize = 2;
+
+thread_local! {
+    static CODES_MADE: Cell<u64> = const { Cell::new(0) };
+}
 
 /// One instruction. Its position in [`Code::ops`] is its *index*; caches take none.
 #[derive(Clone, Copy)]
@@ -39,6 +43,8 @@ type Landing = Option<(Handler, u32)>;
 /// each run sees it fresh.
 pub struct Code {
     object: Rc<CodeObject>,
+    /// Unlike its address, it is never reused, and it is never zero.
+    pub(super) serial: u64,
     pub(crate) name: Rc<Str>,
     pub(crate) qualname: Rc<Str>,
     pub(crate) slot_names: Box<[Rc<Str>]>,
@@ -48,8 +54,8 @@ pub struct Code {
     /// One that the engine cannot hold is `Null`, and the instruction that loads it is [`Opcode::Reserved`].
     pub(crate) constants: Rc<Tuple>,
     pub(crate) ops: Box<[Op]>,
-    steps: OnceCell<Box<[Step]>>,
-    fused_steps: OnceCell<Box<[Rc<Step>]>>,
+    steps: OnceCell<Steps>,
+    fused_steps: OnceCell<Steps>,
     pub(crate) places: Box<[Place]>,
     landings: OnceCell<Box<[OnceCell<Landing>]>>,
     /// The index of the first `RESUME`, which ends the prologue.
@@ -59,6 +65,7 @@ pub struct Code {
     /// How many parameters there are, if all are positional and the frame needs no namespace; or else `usize::MAX`.
     pub(crate) plain_arity: usize,
     pub(crate) arming: Cell<Arming>,
+    pub(crate) warmth: Warmth,
     jumps: OnceCell<JumpAnalysis>,
 }
 
@@ -88,7 +95,9 @@ impl Code {
         let is_plain =
             object.parameter_count() == object.arg_count as usize && object.flags.contains(CodeFlags::OPTIMIZED);
         let slot_names: Box<[_]> = object.slots.iter().map(|slot| Str::intern(&slot.name)).collect();
+        CODES_MADE.set(CODES_MADE.get() + 1);
         let mut code = Self {
+            serial: CODES_MADE.get(),
             name: Str::intern(&object.name),
             qualname: Str::intern(&object.qualname),
             slot_keys: slot_names.iter().cloned().map(Value::Str).collect(),
@@ -104,6 +113,7 @@ impl Code {
             frame_size: object.slots.len() + object.stack_size as usize + SPARE_STACK,
             plain_arity: if is_plain { object.arg_count as usize } else { usize::MAX },
             arming: Cell::default(),
+            warmth: Warmth::default(),
             jumps: OnceCell::new(),
             object,
         };
@@ -135,14 +145,14 @@ impl Code {
 
     /// What the loop does for each instruction.
     #[inline(always)]
-    pub(super) fn steps(&self) -> &[Step] {
-        self.steps.get_or_init(|| (0..self.ops.len()).map(|at| Step::of(self, at)).collect())
+    pub(super) fn steps(&self) -> &Steps {
+        self.steps.get_or_init(|| Steps::new(self, false))
     }
 
     /// The same while nothing is traced.
     #[inline(always)]
-    pub(super) fn fused_steps(&self) -> &[Rc<Step>] {
-        self.fused_steps.get_or_init(|| steps::fuse(self))
+    pub(super) fn fused_steps(&self) -> &Steps {
+        self.fused_steps.get_or_init(|| Steps::new(self, true))
     }
 
     /// Whether the instruction is a conditional jump that steps over a `NOT_TAKEN`, as CPython's does unless that is
@@ -154,7 +164,7 @@ impl Code {
     }
 
     /// Where an exception goes that is raised at an instruction.
-    pub(super) fn landing(&self, index: usize) -> Landing {
+    pub(crate) fn landing(&self, index: usize) -> Landing {
         let landings = self.landings.get_or_init(|| self.ops.iter().map(|_| OnceCell::new()).collect());
         *landings.get(index)?.get_or_init(|| {
             let handler = self.object.handler_at(self.places[index].offset)?;

@@ -12,18 +12,9 @@ use crate::value::{Instance, Value, heap, name};
 use crate::{Error, Halt, PyResult, Vm};
 
 impl Vm {
+    /// `FOR_ITER` on what is no generator that can resume.
     #[inline(always)]
-    pub(super) fn for_iter(&mut self) -> PyResult<()> {
-        match self.frame().peek(0) {
-            Value::Generator(generator) if generator.builtin_type() == Type::Generator && generator.can_resume() => {
-                self.resume_inline(generator.clone(), Value::None, Exit::ForIter)
-            }
-            _ => self.advance_iterator(),
-        }
-    }
-
-    #[inline(never)]
-    fn advance_iterator(&mut self) -> PyResult<()> {
+    pub(super) fn advance_iterator(&mut self) -> PyResult<()> {
         let iterator = self.peek(0);
         match self.next_raw(&iterator) {
             Ok(Some(item)) => self.push(item),
@@ -48,8 +39,16 @@ impl Vm {
         Ok(())
     }
 
-    /// The generator that the current `FOR_ITER` resumed has returned.
-    pub(super) fn end_generator_loop(&mut self, returned: Value) -> PyResult<()> {
+    /// Ends the innermost frame, which is a generator's, and the `FOR_ITER` or the `SEND` that resumed it.
+    pub(super) fn finish_generator(&mut self, returned: Value) -> PyResult<()> {
+        if self.finish_frame() == Exit::ForIter {
+            return self.end_generator_loop(returned);
+        }
+        self.end_delegation(returned);
+        Ok(())
+    }
+
+    fn end_generator_loop(&mut self, returned: Value) -> PyResult<()> {
         if self.would_see_specialised_loop(&returned) {
             return Err(self.halt(Halt::Hazard(Hazard::Specialisation)));
         }
@@ -65,21 +64,10 @@ impl Vm {
         self.leave_loop(Some(Error::Raised(stop)))
     }
 
-    #[inline(always)]
-    pub(super) fn send(&mut self) -> PyResult<()> {
-        let sent = self.pop();
-        match self.frame().peek(0) {
-            Value::Generator(generator)
-                if generator.builtin_type() != Type::AsyncGenerator && generator.can_resume() =>
-            {
-                self.resume_inline(generator.clone(), sent, Exit::Send)
-            }
-            _ => self.send_to_iterator(sent),
-        }
-    }
-
+    /// `SEND` to what is no generator that can resume.
     #[inline(never)]
-    fn send_to_iterator(&mut self, sent: Value) -> PyResult<()> {
+    pub(super) fn send_to_iterator(&mut self) -> PyResult<()> {
+        let sent = self.pop();
         let receiver = self.peek(0);
         let step = if sent.is_none() && self.is_iterator(&receiver) {
             self.next_raw(&receiver)
@@ -100,7 +88,7 @@ impl Vm {
     }
 
     /// The receiver of the current `SEND` has returned.
-    pub(super) fn end_delegation(&mut self, returned: Value) {
+    fn end_delegation(&mut self, returned: Value) {
         let frame = self.frame_mut();
         frame.push(returned);
         frame.next = frame.code.ops[frame.at].arg as usize;

@@ -33,6 +33,11 @@ impl Vm {
     #[inline(always)]
     pub(super) fn dispatch(&mut self, opcode: Opcode, arg: u32) -> PyResult<()> {
         let op = Op { opcode, arg, is_line_point: false };
+        if (opcode, arg) == (Opcode::BinaryOp, SUBSCRIPT)
+            && let Some(started) = self.start_item_getter()
+        {
+            return started;
+        }
         match self.produce(op)? {
             Some(value) => self.push(value),
             None => self.perform(op)?,
@@ -169,7 +174,10 @@ impl Vm {
             Opcode::UnpackSequence => self.unpack(arg, None),
             Opcode::UnpackEx => self.unpack(arg & 0xFF, Some(arg >> 8)),
 
-            Opcode::JumpBackwardNoInterrupt => self.spend(0),
+            Opcode::CallKw => self.call_with_keywords(arg),
+            Opcode::CallFunctionEx => self.call_function_ex(),
+            // The fuel is out.
+            Opcode::JumpBackward | Opcode::JumpBackwardNoInterrupt => self.spend(0),
             Opcode::EndSend => self.end_send(),
 
             Opcode::PushExcInfo => self.push_exc_info(),

@@ -75,12 +75,6 @@ impl Vm {
     }
 
     pub(super) fn check_exc_match(&mut self, filter: &Value) -> PyResult {
-        if let (Value::Class(class), Value::Instance(exception)) = (filter, self.frame().peek(0))
-            && class.builtin.is_exception()
-            && exception.class().builtin.is_exception()
-        {
-            return Ok(exception.class().is_subclass_of(class).into());
-        }
         let classes = self.exception_classes(filter)?;
         let exception = self.exception_operand(0)?;
         Ok(classes.iter().any(|class| exception.class().is_subclass_of(class)).into())

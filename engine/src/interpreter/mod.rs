@@ -13,6 +13,7 @@ mod handlers;
 mod intrinsics;
 mod names;
 mod patterns;
+mod special_calls;
 mod steps;
 mod unwind;
 
@@ -21,6 +22,9 @@ use std::rc::Rc;
 pub(crate) use arguments::counted;
 pub use code::Code;
 pub(crate) use code::Op;
+pub(crate) use special_calls::Special;
+
+pub(crate) use steps::StepRef;
 
 use self::steps::Next;
 use crate::code::Hazard;
@@ -62,6 +66,14 @@ impl Origin {
 
     fn reraise(frame: &Frame) -> Self {
         Self { is_reraise: true, ..Self::at(frame.at) }
+    }
+}
+
+impl Frame {
+    /// The untraced step for its next instruction.
+    #[inline(always)]
+    fn untraced_step(&self) -> StepRef {
+        self.code.fused_steps().at(&self.code, self.next, self.top)
     }
 }
 
@@ -156,13 +168,16 @@ impl Vm {
 
     #[inline(always)]
     fn interpret(&mut self, thrown: Option<Rc<Instance>>) -> PyResult<()> {
+        let mut first = Next::to(self.frame().resume);
         if let Some(exception) = thrown {
             self.throw_into_frame(exception)?;
+            first = Next::SWITCH;
         }
-        while if self.tracing.is_active() { self.run_traced() } else { self.run_untraced() } != Next::LEAVE {
+        while if self.tracing.is_active() { self.run_traced() } else { self.run_untraced(first) } != Next::LEAVE {
             if self.thrown.is_some() || heap::has_pending() {
                 self.recover()?;
             }
+            first = Next::SWITCH;
         }
         Ok(())
     }
@@ -185,18 +200,15 @@ impl Vm {
 
     /// Runs instructions until one pauses or leaves.
     #[inline(always)]
-    fn run_untraced(&mut self) -> Next {
+    fn run_untraced(&mut self, mut next: Next) -> Next {
         loop {
-            let code = self.frame().code.clone();
-            let (steps, mut next) = (code.fused_steps(), Next(self.frame().next));
-            loop {
-                match steps.get(next.0) {
-                    Some(step) => next = step.take(self),
-                    None if next != Next::SWITCH => return next,
-                    None if Rc::ptr_eq(&self.frame().code, &code) => next = Next(self.frame().next),
-                    None => break,
-                }
+            while let Some(step) = next.step() {
+                next = step.take(self);
             }
+            if next == Next::PAUSE || next == Next::LEAVE {
+                return next;
+            }
+            next = Next::to(Some(self.frame().untraced_step()));
         }
     }
 
@@ -210,16 +222,17 @@ impl Vm {
         let (code, mut at) = (self.frame().code.clone(), self.frame().next);
         let steps = code.steps();
         loop {
-            let next = steps[at].take(self);
-            let index = next.0 + usize::from(next.0 == at + 1 && !single_step && code.skips_after(at));
-            match code.ops.get(index) {
-                Some(op) if !single_step && !op.is_line_point => at = index,
-                Some(_) => {
-                    (self.frame_mut().at, self.frame_mut().next) = (at, index);
-                    return Next::PAUSE;
-                }
-                None => return next,
+            let next = steps.at(&code, at, self.frame().top).take(self);
+            if next != Next::ONWARD {
+                return next;
             }
+            let mut index = self.frame().next;
+            index += usize::from(index == at + 1 && !single_step && code.skips_after(at));
+            if single_step || code.ops[index].is_line_point {
+                (self.frame_mut().at, self.frame_mut().next) = (at, index);
+                return Next::PAUSE;
+            }
+            at = index;
         }
     }
 

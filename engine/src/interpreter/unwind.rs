@@ -33,8 +33,8 @@ impl Vm {
             origin = match self.finish_frame() {
                 Exit::Native => return Err(Error::Raised(exception)),
                 Exit::Call | Exit::Send => Origin::before_current(self.frame()),
-                Exit::Init => {
-                    self.abandon_initializer();
+                Exit::Special(special) => {
+                    exception = self.abandon_special_call(special, Error::Raised(exception), true).into_exception()?;
                     Origin::at(self.frame().at)
                 }
                 // CPython resumes a generator from `FOR_ITER` through C. Only a tracer can get this far.

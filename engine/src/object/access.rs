@@ -90,7 +90,7 @@ impl Vm {
 
     /// The class's own `__getattribute__`, `__getattr__`, `__setattr__` or `__delattr__`.
     #[inline(always)]
-    fn access_hook(&self, value: &Value, name: &Str) -> Option<Value> {
+    pub(crate) fn access_hook(&self, value: &Value, name: &Str) -> Option<Value> {
         if !self.has_access_hooks {
             return None;
         }

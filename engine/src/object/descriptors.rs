@@ -80,6 +80,14 @@ pub(super) fn builtin_getter(descriptor: &Instance) -> Option<Get> {
     }
 }
 
+impl Value {
+    /// The `fget` of what is exactly a `property`.
+    #[inline(always)]
+    pub(crate) fn property_getter(&self) -> Option<Value> {
+        self.as_instance().filter(|property| property.class().is(Type::Property)).map(|property| property.field(GETTER))
+    }
+}
+
 fn get_property(vm: &mut Vm, property: &Value, instance: &Value, _owner: Option<&Value>) -> PyResult {
     if instance.is_none() { Ok(property.clone()) } else { access(vm, property, GETTER, std::slice::from_ref(instance)) }
 }

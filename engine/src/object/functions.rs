@@ -151,6 +151,7 @@ fn set_code(vm: &mut Vm, this: &Value, code: Value) -> PyResult<()> {
     if old.object().flags & kinds != code.object().flags & kinds {
         return unsupported!(vm, "giving a function code of another kind");
     }
+    code.warmth.join_run(vm);
     function.code.replace(code);
     Ok(())
 }

@@ -5,12 +5,14 @@ mod hooks;
 mod line_points;
 mod opcodes;
 mod specialisation;
+mod warmth;
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
 pub(crate) use line_points::mark_line_points;
 pub(crate) use opcodes::Arming;
+pub(crate) use warmth::Warmth;
 
 use crate::code::Opcode;
 use crate::value::Value;

@@ -8,10 +8,11 @@
 
 use std::mem::replace;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use crate::code::{Hazard, Opcode};
-use crate::value::{Value, heap};
-use crate::{Code, Error, Halt, Vm};
+use crate::value::{Str, Value, heap};
+use crate::{Code, Error, Halt, Type, Vm};
 
 impl Code {
     /// Whether the instruction at a byte offset is a `FOR_ITER` that has no line or that no backward jump lands on.
@@ -48,6 +49,32 @@ impl Vm {
             return self.hazard_if_finalizing(error, operands);
         }
         error
+    }
+
+    /// The error that `__getitem__` has raised. Only a cold subscript still holds its operands.
+    #[cold]
+    pub(crate) fn failed_item_getter(&mut self, error: Error) -> Error {
+        if let Err(halt) = self.settle() {
+            return halt;
+        }
+        if !self.frame().topmost(2).iter().any(Value::is_last_owner) || !self.may_be_warm() {
+            return error;
+        }
+        let mut operands = self.frame_mut().pop_many(2);
+        let error = self.hazard_if_finalizing(error, &mut operands);
+        operands.into_iter().for_each(|operand| self.push(operand));
+        error
+    }
+
+    /// The error of a property or of `__getattribute__`. Only cold code gives an `AttributeError` its `name` and `obj`.
+    #[cold]
+    pub(crate) fn failed_attribute_getter(&mut self, error: Error, owner: &Value, name: &Rc<Str>) -> Error {
+        static UNKNOWN: LazyLock<String> =
+            LazyLock::new(|| "the name and obj of an AttributeError from a getter that may be specialised".into());
+        if error.is(Type::AttributeError) && self.may_be_warm() {
+            return error.with_attribute_details(Value::Missing(&UNKNOWN), Value::Missing(&UNKNOWN));
+        }
+        error.with_attribute_context(owner, name)
     }
 
     /// The error of a store to an item. Only one specialised for a dict lets go of the value before the container.

@@ -11,14 +11,13 @@ pub(crate) use registry::TypeBuilder;
 pub use table::Type;
 
 use crate::Vm;
-use crate::value::{Args, Class, Dict, Instance, Layout, LookupCache, NativeKind, Str, Value, heap};
+use crate::value::{Args, Class, Dict, Instance, Layout, NativeKind, Str, Value, heap};
 
 /// The modules that a program can import.
 pub(crate) const MODULES: [&str; 4] = ["builtins", "sys", "warnings", "__future__"];
 
 pub(crate) struct Builtins {
     classes: Vec<Rc<Class>>,
-    pub lookups: &'static LookupCache,
     /// What each of [`MODULES`] holds when a run starts.
     module_templates: [Rc<Dict>; MODULES.len()],
     /// Copies of those from earlier runs. Undoing a run's changes is quicker than copying anew.
@@ -39,7 +38,6 @@ impl Builtins {
     fn build() -> Self {
         let mut builtins = Self {
             classes: Vec::new(),
-            lookups: LookupCache::of_this_thread(),
             module_templates: MODULES.map(|_| Dict::new()),
             used_namespaces: Default::default(),
             base_types: Vec::new(),

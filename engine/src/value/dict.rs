@@ -95,6 +95,21 @@ impl Table {
         })
     }
 
+    /// Gives the key's hash too.
+    #[inline(always)]
+    fn find_simple(&self, key: &Value) -> Option<(i64, Option<usize>)> {
+        /// An integer below this is its own hash.
+        const HASH_MODULUS: i64 = (1 << 61) - 1;
+        match *key {
+            _ if self.has_other_keys => None,
+            Value::Str(ref text) if text.is_short() => Some((text.hash(), self.find_str(text))),
+            Value::Int(number @ 0..HASH_MODULUS) => {
+                Some((number, self.find(number, |_, stored| matches!(*stored, Value::Int(it) if it == number))))
+            }
+            _ => None,
+        }
+    }
+
     /// The position of a name, or that it is absent. Nothing unless the hint is right.
     #[inline(always)]
     fn recall(&self, name: &Rc<Str>, hint: &Hint) -> Option<Option<usize>> {
@@ -280,11 +295,11 @@ impl Dict {
     #[inline(always)]
     pub(crate) fn visit_hinted<const SEARCHES: bool, T>(
         &self,
-        name: &Value,
+        name: &Rc<Str>,
         hint: &Hint,
         visit: impl FnOnce(&mut Value) -> Option<T>,
     ) -> Option<Option<T>> {
-        let (Value::Str(name), Ok(mut table)) = (name, self.0.try_borrow_mut()) else { return None };
+        let mut table = self.0.try_borrow_mut().ok()?;
         let position = if SEARCHES && !table.has_other_keys {
             table.find_and_hint(name, hint)
         } else {
@@ -296,17 +311,22 @@ impl Dict {
         }
     }
 
-    /// Searches for a key if that needs no comparison but of two `str` or two small `int`.
+    /// The position of a key, or that it is absent. Nothing unless the search compares only `str` or small `int`.
     #[inline(always)]
-    pub(crate) fn find_simple(&self, hash: i64, key: &Value) -> Option<Option<usize>> {
-        /// Longer ones must pay for being compared.
-        const LONGEST_TEXT: usize = 256;
-        let table = self.0.borrow();
-        match key {
-            _ if table.has_other_keys => None,
-            Value::Str(text) if text.len() <= LONGEST_TEXT => Some(table.find_str(text)),
-            Value::Int(number) => Some(table.find(hash, |_, stored| matches!(stored, Value::Int(it) if it == number))),
-            _ => None,
+    pub(crate) fn find_simple(&self, key: &Value) -> Option<Option<usize>> {
+        self.0.borrow().find_simple(key).map(|(_, position)| position)
+    }
+
+    /// Sets the value of such a key as [`Value::try_replace`] does. The old value of a new key is `Null`.
+    #[inline(never)]
+    pub(crate) fn try_store(&self, key: &Value, value: &Value) -> Option<Value> {
+        let mut table = self.0.try_borrow_mut().ok().filter(|table| !table.is_class_dict)?;
+        match table.find_simple(key)? {
+            (_, Some(position)) => table.entries[position].value.try_replace(value),
+            (hash, None) => {
+                table.push(Entry { hash, key: key.clone(), value: value.clone() });
+                Some(Value::Null)
+            }
         }
     }
 

@@ -33,10 +33,11 @@ impl Cell {
         self.contents.try_borrow_mut().ok().filter(|contents| !contents.is_null()).map(|contents| contents.clone())
     }
 
-    /// Moves `new` into the cell, unless that needs more than a store.
+    /// Stores a reference to `new` and gives the old contents, unless that needs more than a store.
     #[inline(always)]
-    pub(crate) fn try_overwrite(&self, new: &mut Value) -> Option<()> {
-        if self.tracking.covers(new) { self.contents.try_borrow_mut().ok()?.try_overwrite(new) } else { None }
+    pub(crate) fn try_replace(&self, new: &Value) -> Option<Value> {
+        let mut contents = self.contents.try_borrow_mut().ok().filter(|_| self.tracking.covers(new))?;
+        Some(std::mem::replace(&mut *contents, new.clone()))
     }
 
     /// Gives the old contents.

@@ -132,19 +132,19 @@ impl Instance {
         }
     }
 
-    /// Moves `value` to the field of an attribute, unless that needs a dict or would free the old value.
+    /// [`Value::try_replace`] on the field of an attribute, unless that needs a dict.
     #[inline(always)]
-    pub(crate) fn try_store(self: &Rc<Self>, index: usize, value: &mut Value) -> Option<()> {
+    pub(crate) fn try_store(self: &Rc<Self>, index: usize, value: &Value) -> Option<Value> {
         self.tracking.note_store(self, value);
         let mut fields = self.fields.try_borrow_mut().ok()?;
         if index == fields.len() && self.lacks_dict() {
             fields.push(Value::Null);
         }
-        fields.get_mut(index)?.try_overwrite(value)
+        fields.get_mut(index)?.try_replace(value)
     }
 
     /// Binds a name in the instance's `__dict__`, without making that if a field will do.
-    pub(crate) fn set_own(self: &Rc<Self>, name: &Rc<Str>, mut value: Value) {
+    pub(crate) fn set_own(self: &Rc<Self>, name: &Rc<Str>, value: Value) {
         if self.dict.borrow().is_none()
             && let Some(key) = self.class().attributes.add_key(name)
         {
@@ -152,7 +152,7 @@ impl Instance {
             let index = self.class().shared_field(name).or_else(|| self.class().share_field(name, key, len));
             match index {
                 Some(index) if index < len => return self.set_field(index, value),
-                Some(index) if self.try_store(index, &mut value).is_some() => return,
+                Some(index) if self.try_store(index, &value).is_some() => return,
                 _ => {}
             }
         }

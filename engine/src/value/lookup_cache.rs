@@ -30,6 +30,17 @@ pub(crate) struct Meaning {
 }
 
 impl Meaning {
+    /// The definition, if it is of a common type that is no descriptor.
+    #[inline(always)]
+    pub fn plain_value(&self) -> Option<Value> {
+        let is_plain = match self.inherited {
+            Value::Null | Value::Missing(_) | Value::Native(_) => false,
+            Value::Tuple(_) | Value::List(_) | Value::Dict(_) => true,
+            _ => self.inherited.is_leaf(),
+        };
+        is_plain.then(|| self.inherited.clone())
+    }
+
     /// The definition, if it is called with the instance as its first argument.
     #[inline(always)]
     pub fn method(&self) -> Option<Value> {

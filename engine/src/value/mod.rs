@@ -214,20 +214,28 @@ impl Value {
         }
     }
 
+    /// Whether dropping this reference would free an object.
+    #[inline(always)]
+    pub(crate) fn is_last(&self) -> bool {
+        self.allocation().is_some_and(|(_, references)| references == 1)
+    }
+
     /// Whether dropping this reference would release other values.
     #[inline(always)]
     pub(crate) fn is_last_owner(&self) -> bool {
-        !self.is_leaf() && self.allocation().is_some_and(|(_, references)| references == 1)
+        !self.is_leaf() && self.is_last()
     }
 
-    /// Moves `new` here, unless that would free the old value.
+    /// Whether both are references to one counted object.
     #[inline(always)]
-    pub(crate) fn try_overwrite(&mut self, new: &mut Self) -> Option<()> {
-        if self.allocation().is_some_and(|(_, references)| references == 1) {
-            return None;
-        }
-        std::mem::forget(std::mem::replace(self, std::mem::take(new)).into_last());
-        Some(())
+    pub(crate) fn shares_object_with(&self, other: &Self) -> bool {
+        matches!((self.allocation(), other.allocation()), (Some((one, _)), Some((another, _))) if one == another)
+    }
+
+    /// Stores a reference to `new` here, and gives the old value, unless the death of that could run a finaliser.
+    #[inline(always)]
+    pub(crate) fn try_replace(&mut self, new: &Self) -> Option<Self> {
+        if self.is_last_owner() { None } else { Some(std::mem::replace(self, new.clone())) }
     }
 
     /// An item of a list or a tuple.
@@ -277,6 +285,14 @@ fn gather<const FEW: usize>(mut values: impl Iterator<Item = Value>, len: usize)
 fn forget_all<const FEW: usize>(values: &mut SmallVec<[Value; FEW]>) {
     if !values.spilled() {
         std::mem::forget(std::mem::take(values));
+    }
+}
+
+/// Drops a reference that is known not to be the last, without the call that would free the object.
+#[inline(always)]
+pub(crate) fn drop_shared<T>(reference: Rc<T>) {
+    if Rc::strong_count(&reference) == 1 {
+        std::mem::forget(reference);
     }
 }
 

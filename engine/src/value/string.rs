@@ -90,6 +90,13 @@ impl Str {
         self.char_count == self.text.len()
     }
 
+    /// Whether it may be compared or searched without a charge for that.
+    #[inline(always)]
+    pub(crate) fn is_short(&self) -> bool {
+        const LONGEST: usize = 256;
+        self.len() <= LONGEST
+    }
+
     /// CPython's hash, under `PYTHONHASHSEED=0`.
     #[inline]
     pub(crate) fn hash(&self) -> i64 {

@@ -78,7 +78,7 @@ impl Vm {
     /// The position of a key.
     #[inline(always)]
     pub(super) fn dict_find(&mut self, dict: &Dict, hash: i64, key: &Value) -> PyResult<Option<usize>> {
-        dict.find_simple(hash, key).map_or_else(|| self.dict_search(dict, hash, key), Ok)
+        dict.find_simple(key).map_or_else(|| self.dict_search(dict, hash, key), Ok)
     }
 
     /// As in CPython, the search starts over if a comparison changes the dict.

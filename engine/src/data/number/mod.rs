@@ -72,7 +72,7 @@ fn exact_float(value: &Value) -> Option<f64> {
 }
 
 #[inline(always)]
-pub(crate) fn integer_operation(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
+fn integer_operation(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
     match op {
         BinaryOp::Add => left.checked_add(right),
         BinaryOp::Subtract => left.checked_sub(right),

@@ -45,6 +45,30 @@ impl Value {
             _ => return None,
         })
     }
+
+    /// `self[key]`, where that cannot fail, runs no Python code and costs no fuel.
+    #[inline(always)]
+    pub(crate) fn plain_item(&self, key: &Value) -> Option<Value> {
+        match (self, key) {
+            (Self::Dict(dict), _) => Some(dict.value_at(dict.find_simple(key)??)),
+            (Self::Str(text), _) if !text.is_ascii() => None,
+            (_, &Self::Int(index)) => sequence::item_at(self, sequence::position(index, self.builtin_len()?)?),
+            _ => None,
+        }
+    }
+
+    /// The same for `item in self`.
+    #[inline(never)]
+    pub(crate) fn plainly_contains(&self, item: &Value) -> Option<bool> {
+        match (self, item) {
+            (Self::Dict(dict), _) => Some(dict.find_simple(item)?.is_some()),
+            (Self::Str(text), Self::Str(part)) if text.is_short() => Some(match part.as_bytes() {
+                [byte] => text.as_bytes().contains(byte),
+                _ => text.contains(&***part),
+            }),
+            _ => None,
+        }
+    }
 }
 
 impl Vm {

@@ -103,7 +103,7 @@ pub(super) fn character(text: &str) -> Value {
 
 /// The position that an index means, counting from the end if it is negative.
 #[inline]
-fn position(index: i64, len: usize) -> Option<usize> {
+pub(super) fn position(index: i64, len: usize) -> Option<usize> {
     usize::try_from(if index < 0 { index + len as i64 } else { index }).ok().filter(|&position| position < len)
 }
 

@@ -2,10 +2,11 @@
 
 use std::mem::{ManuallyDrop, forget, take};
 
-use super::stack::set;
+use super::operand::{STACK, Source, set};
 use super::{Next, Run, Step};
 use crate::Vm;
-use crate::frame::{Exit, Frame};
+use crate::frame::Exit;
+use crate::interpreter::calls::are_keyword_names;
 use crate::value::Value;
 
 /// The step for a `CALL` with so many arguments. Those for few have their loops unrolled.
@@ -15,14 +16,14 @@ pub(super) fn for_count(count: u32) -> Run {
         1 => call::<3>,
         2 => call::<4>,
         3 => call::<5>,
+        4 => call::<6>,
         _ => call_anything,
     }
 }
 
 /// `N` counts the callable and the receiver or NULL too.
 fn call<const N: usize>(vm: &mut Vm, step: &Step) -> Next {
-    let frame = vm.frame();
-    match frame.values.get(..frame.top).and_then(<[Value]>::last_chunk::<N>).map(|operands| &operands[..]) {
+    match vm.frame().values.get(step.base as usize..step.base as usize + N) {
         Some([Value::Function(_), Value::Null, ..]) => call_function::<N, 2>(vm, step),
         Some([Value::Function(_), ..]) => call_function::<N, 1>(vm, step),
         Some([Value::Native(_), ..]) => call_native::<N>(vm, step),
@@ -33,9 +34,11 @@ fn call<const N: usize>(vm: &mut Vm, step: &Step) -> Next {
 
 #[inline(never)]
 fn call_class<const N: usize>(vm: &mut Vm, step: &Step) -> Next {
-    vm.enter(step);
-    let outcome = vm.start_initializer(N).unwrap_or_else(|| vm.call_popped::<N>());
-    vm.conclude(outcome, Next::SWITCH)
+    step.run_call(
+        vm,
+        #[inline(always)]
+        |vm| vm.start_initializer(N).unwrap_or_else(|| vm.call_popped::<N>()),
+    )
 }
 
 #[inline(never)]
@@ -46,114 +49,90 @@ fn call_function<const N: usize, const FIRST: usize>(vm: &mut Vm, step: &Step) -
 /// Starts a Python function whose parameters are just the operands from the `FIRST` on.
 #[inline(always)]
 fn start_function<const N: usize, const FIRST: usize>(vm: &mut Vm, step: &Step) -> Option<Next> {
-    vm.may_start_frame().then_some(())?;
-    vm.enter(step);
-    let caller = &mut *vm.frames.innermost;
-    let (callable, operands) = caller.values.get_mut(..caller.top)?.last_chunk_mut::<N>()?.split_first_mut()?;
+    let resume = step.after.known_target().filter(|_| vm.may_start_frame() && vm.frames.has_room())?;
+    let (caller, callee, base) = (&mut *vm.frames.innermost, vm.spare_frames.last_mut()?, step.base as usize);
+    let (callable, operands) = caller.values.get_mut(base..base + N)?.split_first_mut()?;
     let Value::Function(function) = callable else { return None };
-    let code = function.code.try_borrow_mut().ok().filter(|code| code.plain_arity == N - FIRST)?;
-    let mut callee = ManuallyDrop::new(Frame::start(&mut vm.spare_frames, &code, Exit::Call));
+    let code = function.code.try_borrow_mut().ok()?;
+    (code.plain_arity == N - FIRST && callee.is_ready_for(&code)).then_some(())?;
+    callee.begin(&code, Exit::Call);
     drop(code);
-    forget(callee.function.replace(function.clone()));
-    // That was not the last reference.
-    forget(take(callable).into_last());
-    callee.values[..N - FIRST]
-        .iter_mut()
-        .zip(&mut operands[FIRST - 1..])
-        .for_each(|(slot, operand)| set(slot, take(operand)));
-    caller.top -= N;
-    vm.push_admitted_frame(ManuallyDrop::into_inner(callee));
-    Some(Next::SWITCH)
+    for (slot, operand) in callee.values.get_mut(..N - FIRST)?.iter_mut().zip(&mut operands[FIRST - 1..]) {
+        set(slot, take(operand));
+    }
+    match take(callable) {
+        Value::Function(function) => forget(callee.function.replace(function)),
+        other => forget(other),
+    }
+    (caller.at, caller.next, caller.top, caller.resume) = (step.at as usize, step.at as usize + 1, base, Some(resume));
+    let callee = vm.spare_frames.pop()?;
+    vm.push_admitted_frame(callee);
+    Some(step.go_to_callee(vm))
 }
 
 #[inline(never)]
 fn call_native<const N: usize>(vm: &mut Vm, step: &Step) -> Next {
-    vm.enter(step);
-    let outcome = vm.call_popped::<N>();
-    vm.conclude(outcome, Next(step.at as usize + 1))
+    step.run_in_frame(vm, Vm::call_popped::<N>)
 }
 
 #[inline(never)]
-fn call_anything(vm: &mut Vm, step: &Step) -> Next {
-    vm.enter(step);
-    let outcome = vm.call_instruction(step.arg as usize, &[]);
-    vm.conclude(outcome, Next::SWITCH)
+pub(super) fn call_anything(vm: &mut Vm, step: &Step) -> Next {
+    step.run_call(vm, |vm| vm.call_instruction(step.arg as usize, &[]))
+}
+
+/// Whether the constant of a `CALL_KW` is what the instruction assumes.
+pub(super) fn names_keywords(step: &Step) -> bool {
+    are_keyword_names(&step.right.constant, step.arg as usize)
 }
 
 #[inline(always)]
 pub(super) fn with_keywords(vm: &mut Vm, step: &Step) -> Option<Next> {
-    vm.enter(step);
-    let outcome = vm.call_with_keywords(step.arg as usize);
-    Some(vm.conclude(outcome, Next::SWITCH))
+    let Value::Tuple(names) = &step.right.constant else { return None };
+    Some(step.run_call(vm, |vm| {
+        vm.frame_mut().top -= 1;
+        vm.call_instruction(step.arg as usize, names)
+    }))
 }
 
-/// The same with the `LOAD_CONST` of the names before it.
-#[inline(always)]
-pub(super) fn with_constant_keywords(vm: &mut Vm, step: &Step) -> Option<Next> {
-    let Value::Tuple(names) = &step.operand else { return None };
-    vm.enter(step);
-    let outcome = vm.call_instruction(step.arg as usize, names);
-    Some(vm.conclude(outcome, Next::SWITCH))
-}
-
-#[inline(always)]
-pub(super) fn with_stars(vm: &mut Vm, step: &Step) -> Option<Next> {
-    vm.enter(step);
-    let outcome = vm.call_function_ex();
-    Some(vm.conclude(outcome, Next::SWITCH))
-}
-
-#[inline(always)]
-pub(super) fn return_top(vm: &mut Vm, step: &Step) -> Option<Next> {
-    if vm.tracing.is_active() {
-        return Some(return_traced(vm, step));
-    }
+pub(super) fn return_value<const S: Source>(vm: &mut Vm, step: &Step) -> Next {
+    let value = step.right.take::<S>(vm);
     let frame = vm.frame_mut();
-    let value = take(frame.values.get_mut(frame.top - 1)?);
-    frame.top -= 1;
-    Some(leave(vm, value, step.at as usize))
+    (frame.at, frame.top) = (step.at as usize, step.base as usize);
+    leave(vm, value)
 }
 
-#[inline(never)]
-fn return_traced(vm: &mut Vm, step: &Step) -> Next {
-    vm.enter(step);
-    if let Err(error) = vm.trace_return() {
-        return vm.follow(Err(error));
+pub(super) fn return_traced(vm: &mut Vm, step: &Step) -> Next {
+    step.enter(vm);
+    match vm.trace_return() {
+        Ok(()) => return_value::<STACK>(vm, step),
+        Err(error) => vm.follow(Err(error)),
     }
-    let value = vm.pop();
-    leave(vm, value, step.at as usize)
-}
-
-#[inline(always)]
-pub(super) fn return_slot(vm: &mut Vm, step: &Step) -> Option<Next> {
-    let value = vm.frame().values.get(usize::from(step.source))?.clone();
-    Some(leave(vm, value, step.at as usize))
-}
-
-pub(super) fn return_constant(vm: &mut Vm, step: &Step) -> Next {
-    leave(vm, step.operand.clone(), step.at as usize)
 }
 
 /// Ends the innermost frame at its `RETURN_VALUE`.
 #[inline(never)]
-fn leave(vm: &mut Vm, value: Value, at: usize) -> Next {
+fn leave(vm: &mut Vm, value: Value) -> Next {
+    if !matches!(vm.frame().exit, Exit::Call | Exit::Native) {
+        return end_instruction(vm, value);
+    }
     let value = ManuallyDrop::new(value);
-    vm.frame_mut().at = at;
     let exit = vm.finish_frame();
-    let value = ManuallyDrop::into_inner(value);
-    if matches!(exit, Exit::Call | Exit::Native) { vm.hand_over(value, exit) } else { end_instruction(vm, value, exit) }
+    vm.hand_over(ManuallyDrop::into_inner(value), exit)
 }
 
-/// Ends the instruction that ran an `__init__` or resumed a generator, which has returned.
+/// The same for the frame of a special method or a generator, and then the instruction that started it.
 #[inline(never)]
-fn end_instruction(vm: &mut Vm, returned: Value, exit: Exit) -> Next {
-    let outcome = match exit {
-        Exit::Init => vm.finish_initializer(returned),
-        Exit::ForIter => vm.end_generator_loop(returned),
-        _ => {
-            vm.end_delegation(returned);
-            Ok(())
+fn end_instruction(vm: &mut Vm, returned: Value) -> Next {
+    // That may run finalisers, while a step of this code has yet to return.
+    let _code = vm.frame().code.clone();
+    match vm.frame().exit {
+        Exit::Special(special) => {
+            let outcome = vm.finish_special_call(special, returned);
+            vm.conclude(outcome, |vm| Next::to(vm.frame().resume))
         }
-    };
-    vm.conclude(outcome, Next::SWITCH)
+        _ => {
+            let outcome = vm.finish_generator(returned);
+            vm.conclude(outcome, |_| Next::SWITCH)
+        }
+    }
 }

@@ -1,114 +1,154 @@
-//! Runs of instructions that the untraced loop takes in one step, such as loading two numbers, an operator, and storing
-//! or testing its result.
+//! Makes steps from instructions. In untraced code an instruction reads variables and constants where they are, and
+//! stores or branches on its result, so that `if a < b` or `x = y + 1` is one step.
 //!
-//! No Python code can look at the frame halfway through such a run. Its instructions keep their own steps, for other
-//! operands, for a tracer, and for jumps into the middle.
+//! No Python code can look at the frame halfway through such a run. A tracer, or a jump into the middle, gets other steps.
 
-use std::rc::Rc;
+use smallvec::SmallVec;
 
-use super::operators::{self, SlotAndConstant, Slots, Sources, Stack, StackAndConstant, StackAndSlot};
-use super::{Link, Run, Step, calls, control, objects, take_unfused};
+use super::operand::{CONSTANT, Operand, SLOT};
+use super::selection::{self, Outcome};
+use super::table::Link;
+use super::unchecked::{Place, StepStore};
+use super::{Step, general};
 use crate::code::Opcode::*;
 use crate::interpreter::Code;
-use crate::interpreter::calls::are_keyword_names;
-use crate::interpreter::dispatch::SUBSCRIPT;
-use crate::value::Value;
 
-/// Links lead only forward, and within a stretch of this many instructions. That bounds the depth of Rust's stack where
-/// the compiler does not turn a step's last call into a jump.
-const STRETCH: usize = 64;
+/// A run of loads is cut once it is this long.
+const MOST_LOADS: usize = 8;
 
-/// For each instruction, the step for the longest run that starts there, linked to those that may come next.
-pub(in crate::interpreter) fn fuse(code: &Code) -> Box<[Rc<Step>]> {
-    let count = code.ops.len();
-    let mut backwards: Vec<Rc<Step>> = Vec::with_capacity(count);
-    for start in (0..count).rev() {
-        let mut step = fuse_at(&code.steps()[start..], code).unwrap_or_else(|| code.steps()[start].clone());
-        for Link { index, step } in [&mut step.next, &mut step.if_true] {
-            let index = *index as usize;
-            if (start + 1..count).contains(&index) && index / STRETCH == start / STRETCH {
-                *step = Some(backwards[count - 1 - index].clone());
+/// A value that is yet to be put on the stack, and its place there.
+struct Load(Operand, Place);
+
+/// The instructions from some index on that only load, or do nothing.
+struct Loads<'a> {
+    code: &'a Code,
+    loads: SmallVec<[Load; 4]>,
+    /// The instruction after them, and the frame's `top` there.
+    at: usize,
+    top: u32,
+}
+
+impl<'a> Loads<'a> {
+    fn new(code: &'a Code, at: usize, top: u32) -> Self {
+        Self { code, loads: SmallVec::new(), at, top }
+    }
+
+    /// Takes in the next instruction, if it is a plain load.
+    fn add_load(&mut self) -> bool {
+        let op = self.code.ops[self.at];
+        match op.opcode {
+            LoadFast | LoadFastBorrow => self.add_slot(op.arg),
+            LoadFastLoadFast | LoadFastBorrowLoadFastBorrow => {
+                self.add_slot(op.arg >> 4);
+                self.add_slot(op.arg & 15);
             }
+            Copy => self.add_slot(self.top.wrapping_sub(op.arg)),
+            LoadConst => self.add_constant(self.code.constants[op.arg as usize].clone()),
+            LoadSmallInt => self.add_constant(op.arg.into()),
+            _ => return false,
         }
-        let is_idle = matches!(step.opcode, Nop | NotTaken | ExtendedArg | JumpForward | Resume);
-        backwards.push(step.next.step.clone().filter(|_| is_idle).unwrap_or_else(|| Rc::new(step)));
-    }
-    backwards.into_iter().rev().collect()
-}
-
-impl Step {
-    /// A step for this instruction and the `count` before it.
-    fn fused(&self, count: usize, run: Run) -> Self {
-        Self { run, fallback: take_unfused, fused_count: count as u8, ..self.clone() }
+        self.at += 1;
+        true
     }
 
-    fn loads_number(&self) -> bool {
-        matches!(self.operand, Value::Int(_) | Value::Float(_))
+    /// Passes over the next instruction, if it does nothing in untraced code. A free place holds NULL already.
+    fn skip_idle(&mut self) -> bool {
+        let op = self.code.ops[self.at];
+        match op.opcode {
+            JumpForward => self.at = (op.arg as usize).max(self.at + 1),
+            PushNull => (self.at, self.top) = (self.at + 1, self.top + 1),
+            Nop | NotTaken | ExtendedArg | Resume => self.at += 1,
+            _ => return false,
+        }
+        true
     }
-}
 
-fn fuse_at(steps: &[Step], code: &Code) -> Option<Step> {
-    let [first, second] = steps.first_chunk()?;
-    let slot = || u16::try_from(first.arg).ok();
-    let pair = || Some((u16::try_from(first.arg >> 4).ok()?, first.arg & 15));
-    Some(match (first.opcode, second.opcode) {
-        (Resume, _) => first.fused(0, or_in_full!(control::nothing)),
-        (JumpBackward, _) => first.fused(0, control::jump_back),
-        (ForIter, StoreFast) if code.ops[first.at as usize].is_line_point => {
-            Step { destination: second.arg.try_into().ok()?, ..second.fused(1, or_in_full!(control::next_to_slot)) }
-        }
-        (ToBool, PopJumpIfFalse | PopJumpIfTrue) => second.fused(1, or_in_full!(control::branch_on_truth)),
+    fn add_slot(&mut self, index: u32) {
+        let place = Place::new(self.code, index);
+        let copied = self.loads.iter().find(|load| load.1 == place).map(|load| load.0.clone());
+        self.add(copied.unwrap_or_else(|| Operand::new(SLOT, place)));
+    }
 
-        (LoadConst | LoadSmallInt, ReturnValue) => {
-            Step { operand: first.operand.clone(), ..second.fused(1, calls::return_constant) }
-        }
-        (LoadConst, CallKw) if are_keyword_names(&first.operand, second.arg as usize) => {
-            Step { operand: first.operand.clone(), ..second.fused(1, or_in_full!(calls::with_constant_keywords)) }
-        }
-        (LoadFast | LoadFastBorrow, ReturnValue) => {
-            Step { source: slot()?, ..second.fused(1, or_in_full!(calls::return_slot)) }
-        }
-        (LoadFast | LoadFastBorrow, LoadAttr) if second.arg & 1 == 0 => {
-            Step { source: slot()?, ..second.fused(1, or_in_full!(objects::attribute_of_slot)) }
-        }
-        (LoadFast | LoadFastBorrow, LoadAttr) => {
-            Step { source: slot()?, ..second.fused(1, or_in_full!(objects::method_of_slot)) }
-        }
+    fn add_constant(&mut self, constant: crate::value::Value) {
+        self.add(Operand { source: CONSTANT, place: Place::new(self.code, self.top), constant });
+    }
 
-        (LoadFastLoadFast | LoadFastBorrowLoadFastBorrow, _) => {
-            let (source, arg) = pair()?;
-            match (second.opcode, second.arg) {
-                (BinaryOp, SUBSCRIPT) => Step { source, arg, ..second.fused(1, or_in_full!(objects::item_of_slots)) },
-                (StoreAttr, _) => {
-                    Step { source, arg, ..second.fused(1, or_in_full!(objects::store_attribute_of_slots)) }
-                }
-                _ => Step { source, arg, ..operator::<Slots>(steps)? },
+    fn add(&mut self, operand: Operand) {
+        self.loads.push(Load(operand, Place::new(self.code, self.top)));
+        self.top += 1;
+    }
+
+    /// Makes `step` stack the last two loads, or the only one.
+    fn stack_by(&mut self, step: &mut Step) {
+        Load(step.right, step.destination) = self.loads.pop().expect("there is a load");
+        step.run = match self.loads.pop() {
+            Some(first) => {
+                Load(step.left, step.deepest) = first;
+                selection::double_load(step)
             }
+            None => selection::transfer(step),
+        };
+    }
+
+    /// The step for the instruction after the loads. It takes over those that it can do without.
+    fn consumer(&mut self) -> Step {
+        let mut step = Step::new(self.code, self.at, self.top, true);
+        let (operand_count, outcome) = selection::shape(&step, self.code);
+        for operand in [&mut step.right, &mut step.left].into_iter().take(operand_count) {
+            // A `COPY` of another operand would be read after that is consumed.
+            let fits = |Load(loaded, place): &Load| {
+                *place == operand.place && (loaded.source == CONSTANT || loaded.place < step.deepest)
+            };
+            if !self.loads.last().is_some_and(fits) {
+                break;
+            }
+            *operand = self.loads.remove(self.loads.len() - 1).0;
+            step.fallback = general::after_loads;
         }
-        (LoadFast | LoadFastBorrow, _) if second.loads_number() => {
-            Step { source: slot()?, operand: second.operand.clone(), ..operator::<SlotAndConstant>(steps)? }
-        }
-        (LoadFast | LoadFastBorrow, _) => Step { arg: first.arg, ..operator::<StackAndSlot>(steps)? },
-        _ if first.loads_number() => Step { operand: first.operand.clone(), ..operator::<StackAndConstant>(steps)? },
-        (BinaryOp, StoreFast) | (CompareOp, _) => operator::<Stack>(steps)?,
-        _ => return None,
-    })
+        absorb_follower(self.code, &mut step, outcome);
+        step.run = selection::untraced(&step, self.code);
+        step
+    }
 }
 
-/// The run that starts by loading operands, if an operator follows.
-fn operator<S: Sources>(steps: &[Step]) -> Option<Step> {
-    let [operation, consumer] = steps.get(S::LOADS..)?.first_chunk()?;
-    let calculation = |stores| operators::calculation::<S>(Some(operation.operator), stores);
-    match (operation.opcode, consumer.opcode) {
-        (BinaryOp, _) if operation.arg >= SUBSCRIPT => None,
-        (BinaryOp, StoreFast) => {
-            let destination = consumer.arg.try_into().ok()?;
-            Some(Step { destination, operator: operation.operator, ..consumer.fused(S::LOADS + 1, calculation(true)) })
-        }
-        (BinaryOp, _) => Some(operation.fused(S::LOADS, calculation(false))),
-        (CompareOp, PopJumpIfFalse | PopJumpIfTrue) => {
-            Some(consumer.fused(S::LOADS + 1, operators::test::<S>(operation.comparison)))
-        }
-        _ => None,
+/// The step for just the instruction at an index.
+pub(super) fn single(code: &Code, at: usize, top: u32) -> Step {
+    let (mut step, mut loads) = (Step::new(code, at, top, false), Loads::new(code, at, top));
+    if loads.add_load() {
+        loads.stack_by(&mut step);
+    } else {
+        step.run = selection::traced(&step, code);
+    }
+    step
+}
+
+/// The first of the untraced steps for the loads from an index on, and for the instruction after them.
+pub(super) fn fused(code: &Code, store: &StepStore, at: usize, top: u32) -> Step {
+    let mut loads = Loads::new(code, at, top);
+    while loads.loads.len() < MOST_LOADS && (loads.add_load() || loads.skip_idle()) {}
+    let loader = |next| Step { next, ..Step::new(code, at, top, true) };
+    let mut step = if loads.loads.len() < MOST_LOADS {
+        Step { first: at as u32, ..loads.consumer() }
+    } else {
+        let mut last = loader(Link::new(loads.at as u32, loads.top));
+        loads.stack_by(&mut last);
+        last
+    };
+    while !loads.loads.is_empty() {
+        step = loader(Link::direct(store.keep(step)));
+        loads.stack_by(&mut step);
+    }
+    step
+}
+
+/// Takes in the store or the branch that consumes a step's result.
+fn absorb_follower(code: &Code, step: &mut Step, outcome: Outcome) {
+    let at = step.at as usize + 1;
+    if let (Some(StoreFast), Outcome::Value | Outcome::Answer)
+    | (Some(PopJumpIfFalse | PopJumpIfTrue), Outcome::Answer) = (code.ops.get(at).map(|op| op.opcode), outcome)
+    {
+        let Step { next, if_true, destination, last, branches, .. } = Step::new(code, at, step.next.top, true);
+        (step.next, step.if_true, step.destination, step.last, step.branches) =
+            (next, if_true, destination, last, branches);
     }
 }

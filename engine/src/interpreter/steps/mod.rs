@@ -1,43 +1,53 @@
-//! Instructions as the loop runs them: each is a small function and its operands, chosen when the code is loaded.
+//! Instructions as the loop runs them: each is a small function and its operands, chosen when it first runs.
 //!
-//! A step does the common cases of its instruction in place, and declines all others for `dispatch` to do. Most check
-//! first and call nothing, not even to panic, so they save no registers. In untraced code each ends by jumping to the
-//! next. One large `match` measured slower.
+//! A step is made for one height of the stack, so it knows where its operands are, and tells the frame neither that
+//! height nor its position until something could look. It does the common cases of its instruction in place, and declines
+//! all others for `dispatch` to do. Most check first and call nothing, not even to panic, so they save no registers. In
+//! untraced code each ends by jumping to the next. One large `match` measured slower.
 
 /// The [`Run`] for a function that may decline, by giving nothing and changing nothing.
 macro_rules! or_in_full {
     ($attempt:expr) => {
         |vm, step| match $attempt(vm, step) {
             Some(next) => next,
-            None => step.fall_back(vm),
+            None => (step.fallback)(vm, step),
         }
     };
 }
 
+mod attributes;
 mod calls;
 mod control;
 mod fusion;
-mod objects;
+mod general;
+mod items;
+mod namespaces;
+mod operand;
 mod operators;
-mod stack;
+mod selection;
+mod table;
+mod unchecked;
 mod variables;
 
-pub(super) use fusion::fuse;
-
+use std::mem::replace;
 use std::rc::Rc;
 
-use super::dispatch::SUBSCRIPT;
-use super::{Code, Flow, Op, Origin};
+pub(super) use table::Steps;
+pub(super) use unchecked::Next;
+pub(crate) use unchecked::StepRef;
+
+use self::operand::{Operand, STACK};
+use self::table::Link;
+use self::unchecked::{Place, Shortcut};
+use super::Code;
+use crate::Vm;
 use crate::code::{Opcode, OperandKind};
-use crate::data::{BinaryOp, CompareOp};
-use crate::frame::Exit;
-use crate::value::{Hint, Value, heap};
-use crate::{Error, PyResult, Vm};
+use crate::value::{Hint, Str, Value, heap};
 
 type Run = fn(&mut Vm, &Step) -> Next;
 
-#[derive(Clone)]
-pub(super) struct Step {
+/// One instruction, perhaps fused with the loads before it and with the store or the branch after it.
+struct Step {
     run: Run,
     /// What runs if that declines.
     fallback: Run,
@@ -45,242 +55,132 @@ pub(super) struct Step {
     next: Link,
     /// Where a branch leads if the condition holds.
     if_true: Link,
-    /// The constant or the name that the instruction refers to.
-    operand: Value,
-    hint: Hint,
-    /// The index of its last instruction, which the frame is not told of unless something could look at it.
+    /// To the next instruction, which takes over after the general form, or after a frame that this step has started.
+    after: Link,
+    /// The operand that is next to the top of the stack, or would be.
+    left: Operand,
+    /// The one on top, or what a load reads.
+    right: Operand,
+    /// The place of the deepest operand, and its index.
+    deepest: Place,
+    base: u32,
+    /// The place that is given the result.
+    destination: Place,
+    /// The slot that the argument names, if it names one.
+    slot: Place,
+    /// The frame's `top` with all operands stacked.
+    top: u32,
+    /// The instruction's index.
     at: u32,
-    /// The instruction's argument, or the slot that holds the right operand of a fused operator.
+    /// The index of the first instruction that is fused with it, or else the same.
+    first: u32,
+    /// The index of the store or the branch that is fused with it, or else the same.
+    last: u32,
     arg: u32,
-    /// The slot from which a fused step loads first.
-    source: u16,
-    /// The slot to which a fused step stores.
-    destination: u16,
-    /// How many instructions come before the last.
-    fused_count: u8,
     opcode: Opcode,
-    operator: BinaryOp,
-    comparison: CompareOp,
-    pushes_null: bool,
-}
-
-/// The way from one step to another.
-#[derive(Clone)]
-struct Link {
-    index: u32,
-    /// Absent if the way leads through the loop.
-    step: Option<Rc<Step>>,
-}
-
-impl Link {
-    fn to(index: u32) -> Self {
-        Self { index, step: None }
-    }
-
-    #[inline(always)]
-    fn follow(&self, vm: &mut Vm) -> Next {
-        match &self.step {
-            Some(step) => step.take(vm),
-            None => Next(self.index as usize),
-        }
-    }
-}
-
-/// The index of the instruction to run next in the same frame, or one of three values that are past any code's end.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Next(pub usize);
-
-impl Next {
-    /// The innermost frame, which may be another, knows where it goes on.
-    pub const SWITCH: Self = Self(usize::MAX);
-    /// The same, but there is a finaliser, a tracer or a `Vm::thrown` to see to first.
-    pub const PAUSE: Self = Self(usize::MAX - 1);
-    /// A frame that Rust started has left its value in `Vm::handed_back`.
-    pub const LEAVE: Self = Self(usize::MAX - 2);
+    /// Whether a test's answer chooses the way on, and is not stored.
+    branches: bool,
+    /// The name that the instruction refers to, if any.
+    name: Rc<Str>,
+    hint: Hint,
+    callee: Shortcut,
+    /// Whether it is for untraced code alone.
+    is_fused: bool,
+    /// The `serial` of its code.
+    code: u64,
 }
 
 impl Step {
-    /// The step for just the instruction at an index, which serves whether or not that is traced.
-    pub fn of(code: &Code, at: usize) -> Self {
-        let op = code.ops[at];
-        let operator = (op.opcode == Opcode::BinaryOp && op.arg < SUBSCRIPT).then(|| BinaryOp::from_arg(op.arg).0);
+    /// An instruction in its general form, for a frame with this `top`.
+    fn new(code: &Code, at: usize, top: u32, is_fused: bool) -> Self {
+        use Opcode::*;
+        let (op, following) = (code.ops[at], at as u32 + 1);
+        let (inputs, outputs) = op.opcode.stack_use(op.arg);
+        let base = top.wrapping_sub(inputs as u32);
+        let top_after = base.wrapping_add(outputs as u32);
+        let (link, place) = (|index| Link::new(index, top_after), |index| Place::new(code, index));
         let (next, if_true) = match op.opcode {
-            Opcode::PopJumpIfTrue | Opcode::PopJumpIfNone => (at as u32 + 1, op.arg),
-            Opcode::PopJumpIfFalse | Opcode::PopJumpIfNotNone => (op.arg, at as u32 + 1),
-            Opcode::JumpForward | Opcode::JumpBackward | Opcode::JumpBackwardNoInterrupt => (op.arg, 0),
-            _ => (at as u32 + 1, 0),
+            PopJumpIfTrue | PopJumpIfNone => (following, op.arg),
+            PopJumpIfFalse | PopJumpIfNotNone => (op.arg, following),
+            JumpForward | JumpBackward | JumpBackwardNoInterrupt => (op.arg, 0),
+            _ => (following, 0),
         };
-        let operand = match op.opcode.operand_kind() {
-            OperandKind::Name { flag_bits } => code.names[op.arg as usize >> flag_bits].clone().into(),
-            _ if op.opcode == Opcode::LoadConst => code.constants[op.arg as usize].clone(),
-            _ if op.opcode == Opcode::LoadSmallInt => op.arg.into(),
-            _ => Value::Null,
+        let name = match op.opcode.operand_kind() {
+            OperandKind::Name { flag_bits } => &code.names[op.arg as usize >> flag_bits],
+            _ => &code.name,
         };
+        let general = general::form_of(op.opcode);
         Self {
-            run: Self::function_for(op, operator),
-            fallback: Self::general_form(op.opcode),
-            next: Link::to(next),
-            if_true: Link::to(if_true),
-            operand,
-            hint: Hint::default(),
+            run: general,
+            fallback: general,
+            next: link(next),
+            if_true: link(if_true),
+            after: link(following),
+            left: Operand::new(STACK, place(top.wrapping_sub(2))),
+            right: Operand::new(STACK, place(top.wrapping_sub(1))),
+            deepest: place(base),
+            base,
+            slot: place(op.arg),
+            destination: place(match op.opcode {
+                StoreFast => op.arg,
+                ForIter | CheckExcMatch | LoadAttr => top_after.wrapping_sub(1),
+                _ => base,
+            }),
+            top,
             at: at as u32,
+            first: at as u32,
+            last: at as u32,
             arg: op.arg,
-            source: 0,
-            destination: 0,
-            fused_count: 0,
             opcode: op.opcode,
-            operator: operator.unwrap_or(BinaryOp::Add),
-            comparison: CompareOp::from_index(op.arg >> 5),
-            pushes_null: op.opcode == Opcode::LoadGlobal && op.arg & 1 == 1,
+            branches: op.opcode.is_conditional_jump(),
+            name: name.clone(),
+            hint: Hint::default(),
+            callee: Shortcut::default(),
+            is_fused,
+            code: code.serial,
         }
     }
 
+    /// Ends a step that has no result.
     #[inline(always)]
-    pub fn take(&self, vm: &mut Vm) -> Next {
-        (self.run)(vm, self)
+    fn go_on(&self, vm: &mut Vm) -> Next {
+        self.next.follow(vm, self)
     }
 
+    /// Ends a step with its result.
     #[inline(always)]
-    fn fall_back(&self, vm: &mut Vm) -> Next {
-        (self.fallback)(vm, self)
+    fn deliver(&self, vm: &mut Vm, result: Value) -> Next {
+        let old = replace(self.destination.of_mut(vm), result);
+        self.let_go(vm, old)
     }
 
-    /// The instructions that most often need `dispatch` have a copy of just their part of it.
-    fn general_form(opcode: Opcode) -> Run {
-        macro_rules! with_copies_for {
-            ($($common:ident)*) => {
-                match opcode {
-                    $(Opcode::$common => |vm, step| run_in_full(vm, step, Opcode::$common),)*
-                    _ => |vm, step| run_in_full(vm, step, step.opcode),
-                }
-            };
+    /// Ends a test with its answer.
+    #[inline(always)]
+    fn decide(&self, vm: &mut Vm, holds: bool) -> Next {
+        match (self.branches, holds) {
+            (true, true) => self.if_true.follow(vm, self),
+            (true, false) => self.go_on(vm),
+            (false, _) => self.deliver(vm, holds.into()),
         }
-        with_copies_for!(BinaryOp ContainsOp GetIter LoadAttr StoreSubscr MakeFunction SetFunctionAttribute PushExcInfo
-            CheckExcMatch PopExcept)
     }
 
-    fn function_for(op: Op, operator: Option<BinaryOp>) -> Run {
-        match op.opcode {
-            Opcode::Nop | Opcode::NotTaken | Opcode::ExtendedArg | Opcode::JumpForward => or_in_full!(control::nothing),
-            Opcode::JumpBackwardNoInterrupt => control::jump_back,
-            Opcode::LoadConst | Opcode::LoadSmallInt => or_in_full!(variables::constant),
-            Opcode::PushNull => or_in_full!(variables::null),
-            Opcode::PopTop | Opcode::PopIter | Opcode::EndFor => or_in_full!(variables::pop),
-            Opcode::Copy => or_in_full!(variables::copy),
-            Opcode::Swap => or_in_full!(variables::swap),
-
-            Opcode::LoadFast | Opcode::LoadFastBorrow => or_in_full!(variables::load),
-            Opcode::LoadFastCheck => or_in_full!(variables::load_checked),
-            Opcode::LoadFastLoadFast | Opcode::LoadFastBorrowLoadFastBorrow => or_in_full!(variables::load_two),
-            Opcode::LoadFastAndClear => or_in_full!(variables::load_and_clear),
-            Opcode::StoreFast => or_in_full!(variables::store),
-            Opcode::StoreFastLoadFast => or_in_full!(variables::store_and_load),
-            Opcode::StoreFastStoreFast => or_in_full!(variables::store_two),
-            Opcode::DeleteFast => or_in_full!(variables::delete),
-            Opcode::MakeCell => or_in_full!(variables::make_cell),
-            Opcode::CopyFreeVars => or_in_full!(variables::copy_free_variables),
-            Opcode::LoadDeref => or_in_full!(variables::load_cell),
-            Opcode::StoreDeref => or_in_full!(variables::store_cell),
-            Opcode::LoadGlobal => variables::load_global::<false>,
-            Opcode::StoreGlobal => variables::store_global::<false>,
-            Opcode::LoadName => variables::load_name::<false>,
-            Opcode::StoreName => variables::store_name::<false>,
-
-            Opcode::LoadAttr if op.arg & 1 == 0 => or_in_full!(objects::attribute),
-            Opcode::LoadAttr => or_in_full!(objects::method),
-            Opcode::StoreAttr => or_in_full!(objects::store_attribute),
-            Opcode::BinaryOp if op.arg == SUBSCRIPT => or_in_full!(objects::item),
-            Opcode::StoreSubscr => or_in_full!(objects::store_item),
-            Opcode::BuildTuple => or_in_full!(objects::build_tuple),
-            Opcode::UnpackSequence => or_in_full!(objects::unpack),
-            Opcode::ListAppend => or_in_full!(objects::append),
-
-            Opcode::BinaryOp => operators::calculation::<operators::Stack>(operator, false),
-            Opcode::CompareOp => or_in_full!(operators::compare),
-            Opcode::IsOp => or_in_full!(operators::is),
-            Opcode::ToBool => or_in_full!(operators::to_bool),
-            Opcode::UnaryNot => or_in_full!(operators::not),
-
-            Opcode::PopJumpIfFalse => or_in_full!(control::branch::<false>),
-            Opcode::PopJumpIfTrue => or_in_full!(control::branch::<true>),
-            Opcode::PopJumpIfNone | Opcode::PopJumpIfNotNone => or_in_full!(control::branch_on_none),
-            // One that is no line point can be specialised even when traced.
-            Opcode::ForIter if !op.is_line_point => or_in_full!(control::next_in_specialisable_loop),
-            Opcode::ForIter => or_in_full!(control::next),
-            Opcode::Send => or_in_full!(control::send),
-            Opcode::Call => calls::for_count(op.arg),
-            Opcode::CallKw => or_in_full!(calls::with_keywords),
-            Opcode::CallFunctionEx => or_in_full!(calls::with_stars),
-            Opcode::ReturnValue => or_in_full!(calls::return_top),
-            Opcode::YieldValue => or_in_full!(control::yield_value),
-            Opcode::ReturnGenerator => or_in_full!(control::return_generator),
-            Opcode::Resume
-            | Opcode::JumpBackward
-            | Opcode::RaiseVarargs
-            | Opcode::Reraise
-            | Opcode::CleanupThrow
-            | Opcode::EndAsyncFor => or_in_full!(control::divert),
-            opcode => Self::general_form(opcode),
+    /// Ends a step by dropping a value.
+    #[inline(always)]
+    fn let_go(&self, vm: &mut Vm, value: Value) -> Next {
+        match value.into_last() {
+            None => self.go_on(vm),
+            Some(last) => let_die(vm, self, last),
         }
     }
 }
 
-#[inline(always)]
-fn run_in_full(vm: &mut Vm, step: &Step, opcode: Opcode) -> Next {
-    vm.enter(step);
-    let outcome = vm.dispatch(opcode, step.arg);
-    vm.conclude(outcome, Next(step.at as usize + 1))
-}
-
-/// Runs the first instruction of a fused step by itself.
 #[inline(never)]
-fn take_unfused(vm: &mut Vm, step: &Step) -> Next {
-    let code = vm.frame().code.clone();
-    code.steps()[step.at as usize - usize::from(step.fused_count)].take(vm)
-}
-
-impl Vm {
-    /// Makes an instruction the current one, before it does what may fail or run other code.
-    #[inline(always)]
-    fn enter(&mut self, step: &Step) {
-        let (frame, at) = (self.frame_mut(), step.at as usize);
-        (frame.at, frame.next) = (at, at + 1);
+fn let_die(vm: &mut Vm, step: &Step, value: Value) -> Next {
+    drop(value);
+    if !heap::has_pending() {
+        return step.go_on(vm);
     }
-
-    /// Ends an instruction that was entered.
-    #[inline(always)]
-    fn conclude(&mut self, outcome: PyResult<()>, next: Next) -> Next {
-        match outcome {
-            Ok(()) if heap::has_pending() || self.tracing.is_active() => Next::PAUSE,
-            Ok(()) => next,
-            Err(error) => self.fail(error),
-        }
-    }
-
-    #[inline(never)]
-    fn fail(&mut self, error: Error) -> Next {
-        self.follow(Err(error))
-    }
-
-    /// Ends an instruction as a hook, or the instruction itself, has decided.
-    #[inline(always)]
-    pub(super) fn follow(&mut self, flow: PyResult<Flow>) -> Next {
-        self.thrown = match flow {
-            Ok(Flow::Continue) => return Next::PAUSE,
-            Ok(Flow::Unwind(exception, origin)) => Some((Error::Raised(exception), origin)),
-            Err(error) => Some((error, Origin::at(self.frame().at))),
-        };
-        Next::PAUSE
-    }
-
-    /// Gives what a frame has returned or yielded to whatever started it.
-    #[inline(always)]
-    fn hand_over(&mut self, value: Value, exit: Exit) -> Next {
-        if exit == Exit::Native {
-            stack::set(&mut self.handed_back, value);
-            return Next::LEAVE;
-        }
-        self.push(value);
-        if heap::has_pending() { Next::PAUSE } else { Next::SWITCH }
-    }
+    vm.frame_mut().at = step.last as usize;
+    step.next.note_in_frame(vm);
+    Next::PAUSE
 }
