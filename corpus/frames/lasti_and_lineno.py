@@ -24,7 +24,7 @@ except KeyError as error:
 # /// framediff
 # format = 1
 # steps = [
-#   { on = "line", in = "gen", line = 5, do = "keep", name = "gen" },
+#   { on = "line", in = "gen", line = 4, do = "keep", name = "gen" },
 #   { on = "line", in = "<module>", line = 21, frame = { kept = "gen" }, do = "inspect" },
 #   { on = "exception", in = "unwinds", line = 14, do = "keep", name = "unwound" },
 # ]

@@ -110,20 +110,6 @@ impl Reach {
         }
         self.not_reached.retain(|name| !self.reached.contains_key(name));
     }
-
-    /// A few lines for the summary.
-    pub fn remarks(&self) -> Vec<String> {
-        const SHOWN: usize = 5;
-        let (reached, missed) = (self.reached.len(), self.not_reached.len());
-        let ways: usize = self.reached.values().sum();
-        let mut lines =
-            vec![format!("behaviours  {reached:>10}  of {} reached, in {ways} circumstances", reached + missed)];
-        lines.extend(self.not_reached.iter().take(SHOWN).map(|name| format!("{:24}not reached: {name}", "")));
-        if missed > SHOWN {
-            lines.push(format!("{:24}and {} more, which --json lists", "", missed - SHOWN));
-        }
-        lines
-    }
 }
 
 #[cfg(test)]

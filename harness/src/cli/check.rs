@@ -64,7 +64,7 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
     let mut summary =
         Summary::new("check", ended.versions.clone(), checked.tally, checked.ledger.findings(), started.elapsed());
     summary.not_compared = checked.not_compared;
-    // Some of the corpus is there to show that an event does not come.
+    // With another reference, the corpus may have some. They are not the user's to mend.
     summary.idle_steps = if paths.is_empty() { Vec::new() } else { checked.idle_steps };
     for IdleStep { path, step } in summary.idle_steps.iter().take(IDLE_STEPS_SHOWN) {
         console.warning(&format!("{path}: this step never fired, or found no frame: {step}"));

@@ -14,8 +14,6 @@ mod scan;
 mod workplace;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
-use std::path::Path;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
@@ -107,7 +105,7 @@ fn dispatch(command: Command, words: &[OsString], launcher: &Launcher, console: 
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "framediff", &mut script);
-            io::stdout().write_all(&script).map(|()| 0).map_err(Error::writing(Path::new("the script")))
+            console.raw(&script).map(|()| 0)
         }
         Command::Worker => worker::serve().map(|()| 0).map_err(|error| Error::Failure(format!("worker: {error}"))),
     }

@@ -1,6 +1,5 @@
 //! `framediff reduce`
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,6 +7,7 @@ use framediff_protocol::source_lines;
 use serde_json::json;
 
 use super::options::{Sides, positive_duration};
+use crate::Result;
 use crate::campaign::Interrupt;
 use crate::compare::{Outcome, Setup, Verdict};
 use crate::corpus::CaseFile;
@@ -17,7 +17,6 @@ use crate::input::{self, InputError};
 use crate::report::Console;
 use crate::store::{make_folder, write_atomically};
 use crate::worker::{Launcher, Supervisor};
-use crate::{Error, Result};
 
 /// Shrink a case that diverges, keeping the same cause
 #[derive(clap::Args)]
@@ -73,7 +72,7 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
         console.result(&json, &path.unwrap_or_default().display().to_string());
     } else {
         // The bytes go out as they are, since the case may declare its own encoding.
-        io::stdout().write_all(&file).map_err(|error| Error::Failure(format!("cannot write the case: {error}")))?;
+        console.raw(&file)?;
     }
     Ok(0)
 }

@@ -1,20 +1,19 @@
 //! Putting stored runs together: one summary for each pair of subject and reference.
 
 mod changes;
+mod find;
 mod part;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use serde_json::Value;
-use walkdir::WalkDir;
 
 use crate::group::Finding;
-use crate::input::InputError;
 use crate::report::Summary;
-use crate::store::Stored;
 pub use changes::Changes;
+pub use find::find;
 pub use part::Part;
 
 /// One or more runs of a subject.
@@ -26,33 +25,6 @@ pub struct Run {
     pub folders: Vec<PathBuf>,
     /// For the id of each finding, the folder that has its files.
     pub homes: BTreeMap<String, PathBuf>,
-}
-
-/// The run in the folder `root`, or else the runs below it, apart from `output`. Also gives what could not be read.
-pub fn find(root: &Path, output: Option<&Path>) -> (Vec<Run>, Vec<InputError>) {
-    let (mut runs, mut errors) = (Vec::new(), Vec::new());
-    let output = output.and_then(|path| path.canonicalize().ok());
-    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-    let mut folders = walk.filter_entry(|it| it.file_type().is_dir() && it.path().canonicalize().ok() != output);
-    while let Some(folder) = folders.next() {
-        let read = folder.map_err(|error| InputError::listing(root, &error)).and_then(|folder| {
-            Stored(folder.path()).summary().inspect_err(|_| folders.skip_current_dir()).map(|it| (folder, it))
-        });
-        match read {
-            Ok((folder, Some(summary))) => {
-                let homes = summary.findings.iter().map(|finding| (finding.id.clone(), folder.path().into())).collect();
-                runs.push(Run { summary, folders: vec![folder.into_path()], homes });
-                // What lies below a run is its archive.
-                folders.skip_current_dir();
-            }
-            Ok((_, None)) => {}
-            Err(error) => errors.push(error),
-        }
-    }
-    if runs.is_empty() && errors.is_empty() {
-        errors.push(InputError::new(root, "no run is in it; give the --out folder of `check`, `fuzz` or `scan`"));
-    }
-    (runs, errors)
 }
 
 /// Merges the runs of each subject. `warn` is told of what makes a sum mean less than it seems to.

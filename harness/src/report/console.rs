@@ -12,6 +12,7 @@ use super::{Summary, diagnostic};
 use crate::compare::Versions;
 use crate::group::Finding;
 use crate::text::printable;
+use crate::{Error, Result};
 
 /// How often progress is written to a log.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
@@ -75,6 +76,13 @@ impl Console {
             Err(error) if self.json => self.error(&format!("cannot write the result as JSON: {error}")),
             _ => self.write(true, &printable(text)),
         }
+    }
+
+    /// Writes a file to standard output, byte for byte.
+    pub fn raw(&self, file: &[u8]) -> Result<()> {
+        let mut stdout = io::stdout();
+        let written = stdout.write_all(file).and_then(|()| stdout.flush());
+        written.map_err(|error| Error::Failure(format!("cannot write to standard output: {error}")))
     }
 
     /// Writes the summary of a run.

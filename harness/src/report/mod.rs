@@ -7,6 +7,7 @@ pub mod html;
 pub mod junit;
 pub mod markdown;
 mod summary;
+mod summary_text;
 
 use std::path::Path;
 

@@ -14,6 +14,12 @@ fn the_engine_conforms_on_the_built_in_corpus() {
 }
 
 #[test]
+fn every_step_of_the_corpus_fires() {
+    let corpus = concat!(env!("CARGO_MANIFEST_DIR"), "/../corpus");
+    assert_eq!(Place::new().run(&format!("check '{corpus}' --json")).json()["idle_steps"], serde_json::json!([]));
+}
+
+#[test]
 fn bad_files_are_named_with_line_and_cause_and_the_rest_still_run() {
     let place = Place::new()
         .with("cases/good.py", "x = 1\n")
