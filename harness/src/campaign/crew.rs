@@ -12,6 +12,9 @@ use crate::compare::{Setup, Versions};
 use crate::worker::{Launcher, Supervisor};
 use crate::{Error, Result};
 
+/// The threads parse cases, and CPython accepts any nesting that it can compile on a stack of this size.
+const STACK_BYTES: usize = 8 << 20;
+
 /// A pool of supervised workers.
 pub struct Crew {
     /// One for each thread of `pool`. They come first so that they are dropped while their threads still live.
@@ -24,7 +27,7 @@ pub struct Crew {
 impl Crew {
     /// Starts the first worker, to learn who the sides are. The others start on first need.
     pub fn start(launcher: &Launcher, setup: &Setup, jobs: NonZeroUsize) -> Result<Crew> {
-        let pool = ThreadPoolBuilder::new().num_threads(jobs.get()).build();
+        let pool = ThreadPoolBuilder::new().num_threads(jobs.get()).stack_size(STACK_BYTES).build();
         let pool = pool.map_err(|error| Error::Failure(format!("cannot start {jobs} threads: {error}")))?;
         let supervisors: Vec<_> =
             (0..jobs.get()).map(|_| Mutex::new(Supervisor::new(launcher.clone(), setup.clone()))).collect();
