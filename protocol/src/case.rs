@@ -1,9 +1,10 @@
 //! A case: a program, and the debugger script to play on it.
 
+use memchr::memmem;
 use semver::VersionReq;
 use serde::{Deserialize, Serialize};
 
-use crate::{CaseError, Script};
+use crate::{CASE_FILENAME, CaseError, Script};
 
 /// What a case runs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -14,6 +15,9 @@ pub enum Program {
     Code(String),
 }
 
+/// What [`Program::extra_globals`] gives.
+pub type ExtraGlobals = Vec<(&'static str, Option<&'static str>)>;
+
 impl Program {
     /// The program as it stands in a case file.
     pub fn as_bytes(&self) -> &[u8] {
@@ -21,6 +25,15 @@ impl Program {
             Program::Source(source) => source,
             Program::Code(listing) => listing.as_bytes(),
         }
+    }
+
+    /// The globals that the module starts with, after `__name__` and `__builtins__`. Each is a text or `None`.
+    ///
+    /// It gets only those that it mentions, since every event of the module would show the others.
+    pub fn extra_globals(&self) -> ExtraGlobals {
+        let of_a_script =
+            [("__doc__", None), ("__package__", None), ("__spec__", None), ("__file__", Some(CASE_FILENAME))];
+        of_a_script.into_iter().filter(|(name, _)| memmem::find(self.as_bytes(), name.as_bytes()).is_some()).collect()
     }
 }
 

@@ -15,7 +15,7 @@ mod script;
 mod subject;
 mod trace;
 
-pub use case::{Case, Expectation, Marks, Program, source_lines};
+pub use case::{Case, Expectation, ExtraGlobals, Marks, Program, source_lines};
 pub use case_file::CaseError;
 pub use compiler::{CompileError, CompileRequest, CompileWarning, Compiled, Compiler, SourceText, SyntaxLocation};
 pub use host::{Failure, Host, Position};

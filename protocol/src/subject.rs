@@ -67,8 +67,8 @@ pub enum Halt {
 /// Something that runs Python programs.
 ///
 /// A run executes fresh module code as the outermost frame, with the globals
-/// `{"__name__": "__main__", "__builtins__": builtins}`, the warnings filter `always` and no automatic garbage
-/// collection. Nothing that one run does may show in the next.
+/// `{"__name__": "__main__", "__builtins__": builtins}` and [`Program::extra_globals`], the warnings filter `always` and
+/// no automatic garbage collection. The builtins `exit` and `quit` are `sys.exit`. Nothing that one run does may show in the next.
 pub trait Subject {
     /// The implementation's name and exact version, such as `CPython 3.14.8`.
     fn version(&self) -> String;

@@ -159,6 +159,11 @@ impl StreamObject {
         Ok(decoded.chars().count())
     }
 
+    #[pyo3(signature = (lines, /))]
+    fn writelines(&self, lines: &Bound<'_, PyAny>) -> PyResult<()> {
+        lines.try_iter()?.try_for_each(|line| self.write(line?.cast()?).map(drop))
+    }
+
     fn flush(&self) {}
 
     fn isatty(&self) -> bool {

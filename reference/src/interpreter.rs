@@ -3,9 +3,9 @@
 use std::ffi::{CStr, CString};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use framediff_protocol::{Halt, Player, Trace};
+use framediff_protocol::{ExtraGlobals, Halt, Player, Trace};
 use pyo3::prelude::*;
-use pyo3::types::{PyCode, PyDict};
+use pyo3::types::{PyCode, PyDict, PyString};
 use pyo3::{ffi, intern, marshal};
 
 use crate::hooks::{self, Recording};
@@ -42,11 +42,20 @@ pub fn take_over(py: Python<'_>, executable: String, work: impl FnOnce() -> u8 +
     })
 }
 
+/// The program of the next runs.
+#[derive(Clone, Default)]
+pub(crate) struct Loaded {
+    pub marshal: Vec<u8>,
+    pub extra_globals: ExtraGlobals,
+}
+
 pub(crate) struct Interpreter {
     /// The GIL is not enough to keep runs apart, as running code gives it up now and then.
     turn: Mutex<()>,
     version: String,
     builtins: Py<PyModule>,
+    /// `sys.modules`
+    modules: Py<PyDict>,
     pristine: Pristine,
 }
 
@@ -62,10 +71,14 @@ impl Interpreter {
 
     fn prepare(py: Python<'_>) -> PyResult<Self> {
         hooks::install(py)?;
+        let (sys, builtins) = (py.import("sys")?, py.import("builtins")?);
+        // Without `site` they are missing, and many scripts end with one.
+        ["exit", "quit"].into_iter().try_for_each(|name| builtins.setattr(name, sys.getattr("exit")?))?;
         Ok(Interpreter {
             turn: Mutex::new(()),
             version: Python::version_str().split(' ').next().unwrap_or_default().to_owned(),
-            builtins: py.import("builtins")?.unbind(),
+            builtins: builtins.unbind(),
+            modules: sys.getattr("modules")?.cast_into()?.unbind(),
             pristine: Pristine::capture(py)?,
         })
     }
@@ -82,16 +95,16 @@ impl Interpreter {
     pub fn run(
         &self,
         py: Python<'_>,
-        marshalled: &[u8],
+        loaded: &Loaded,
         traced: bool,
         player: Player<Frame>,
         trace: &mut Trace,
     ) -> Result<(), Halt> {
         let broken = |error: PyErr| Halt::Crashed(format!("the interpreter is unusable: {error}"));
         // Code objects remember specialisation and opcode tracing, so every run gets fresh ones.
-        let code = marshal::loads(py, marshalled).and_then(|code| Ok(code.cast_into::<PyCode>()?));
+        let code = marshal::loads(py, &loaded.marshal).and_then(|code| Ok(code.cast_into::<PyCode>()?));
         let code = code.map_err(|error| Halt::Unsupported(format!("code that does not load ({error})")))?;
-        let globals = self.new_globals(py).map_err(broken)?;
+        let globals = self.new_globals(py, &loaded.extra_globals).map_err(broken)?;
         if traced {
             hooks::set_tracing(py, true).map_err(broken)?;
         }
@@ -110,10 +123,15 @@ impl Interpreter {
         outcome
     }
 
-    fn new_globals<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let globals = PyDict::new(py);
+    /// The namespace of a new `__main__`, which is where `unittest`, `pickle` and the like look for a script's classes.
+    fn new_globals<'py>(&self, py: Python<'py>, extras: &ExtraGlobals) -> PyResult<Bound<'py, PyDict>> {
+        let module = PyModule::new(py, "__main__")?;
+        self.modules.bind(py).set_item(intern!(py, "__main__"), &module)?;
+        let globals = module.dict();
+        globals.clear();
         globals.set_item(intern!(py, "__name__"), intern!(py, "__main__"))?;
         globals.set_item(intern!(py, "__builtins__"), &self.builtins)?;
+        extras.iter().try_for_each(|&(name, text)| globals.set_item(PyString::intern(py, name), text))?;
         Ok(globals)
     }
 }

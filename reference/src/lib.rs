@@ -22,21 +22,21 @@ use framediff_protocol::{CompileRequest, Compiled, Compiler, Executable, Halt, M
 use pyo3::prelude::*;
 
 pub use inspect::{CodeFacts, InspectError, LoadedCode};
-use interpreter::Interpreter;
 pub use interpreter::{EXECUTABLE, StartError, executable, take_over};
+use interpreter::{Interpreter, Loaded};
 pub use jump_probe::{Exit, Landing, Probed};
 
 /// A handle on the process's one CPython. Handles may be used from several threads, and then take turns.
 #[derive(Clone)]
 pub struct Reference {
     interpreter: &'static Interpreter,
-    marshal: Vec<u8>,
+    loaded: Loaded,
 }
 
 impl Reference {
     /// Starts CPython, isolated from the environment, or attaches to the one that is running.
     pub fn new() -> Result<Self, StartError> {
-        Ok(Reference { interpreter: Interpreter::get()?, marshal: Vec::new() })
+        Ok(Reference { interpreter: Interpreter::get()?, loaded: Loaded::default() })
     }
 
     /// The text of a source file, in whichever encoding it declares.
@@ -58,14 +58,14 @@ impl Subject for Reference {
     }
 
     fn load(&mut self, executable: Executable<'_>) -> Result<(), Halt> {
-        executable.marshal.clone_into(&mut self.marshal);
+        self.loaded = Loaded { marshal: executable.marshal.into(), extra_globals: executable.program.extra_globals() };
         Ok(())
     }
 
     fn run(&mut self, mode: Mode<'_>, trace: &mut Trace) -> Result<(), Halt> {
         let player = Player::new(mode, mem::take(trace));
         let traced = matches!(mode, Mode::Traced(_));
-        self.with_python(|py| self.interpreter.run(py, &self.marshal, traced, player, trace))
+        self.with_python(|py| self.interpreter.run(py, &self.loaded, traced, player, trace))
     }
 }
 

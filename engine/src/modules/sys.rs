@@ -67,6 +67,9 @@ pub(super) fn register(builtins: &Builtins) {
     for hook in ["breakpointhook", "excepthook", "displayhook", "unraisablehook"] {
         sys.set_str(&Str::intern(&format!("__{hook}__")), sys.get_str(&Str::intern(hook)).unwrap_or_default());
     }
+    for name in ["exit", "quit"] {
+        builtins.define_module("builtins").value(name, sys.get_str(name!("exit")).unwrap_or_default());
+    }
     // `err_msg` and `object` stay missing: the first shows an address.
     builtins.define(Type::UnraisableHookArgs).field("exc_type", 0).field("exc_value", 1).field("exc_traceback", 2);
 }

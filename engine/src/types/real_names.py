@@ -1,6 +1,6 @@
 """Prints real_names.txt: the attributes that CPython 3.14 gives each type in table.rs and each module of the engine.
 
-Usage: python3.14 -I real_names.py > real_names.txt
+Usage: python3.14 -I -S real_names.py > real_names.txt
 """
 
 import importlib

@@ -3,6 +3,7 @@
 //! It runs in the calling process, which a crash of CPython takes down. Campaigns therefore call it through a
 //! [`Supervisor`](crate::worker::Supervisor), while libFuzzer and tests call it directly.
 
+mod excuses;
 mod generated;
 mod outcome;
 mod setup;
@@ -18,13 +19,11 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::Result;
 use crate::diff::{self, Aspect, Circumstance, Course, Detail, Diff, Divergence, Rules, diff};
 use crate::subjects::{self, Side};
+pub use excuses::OBSERVER_RULE;
 pub(crate) use generated::uncompilable;
 pub use outcome::{Judged, Outcome, Stage, Verdict};
 pub use setup::{Setup, Versions};
 use sides::{Allowance, Runner, Sides, Vetting};
-
-/// The hazard rule for a case that can tell the probe from the native recorder.
-pub const OBSERVER_RULE: &str = "observer";
 
 /// A reducer's tries get this many times less than the timeout. Its result is confirmed with all of it.
 const HASTE: u32 = 8;
@@ -113,10 +112,9 @@ impl Comparer {
         }
         let has_crashed = outcome.divergences.iter().all(|divergence| divergence.aspect == Aspect::Crash);
         if outcome.verdict == Verdict::Diverged
-            && self.sees_the_probe(Executable { program, marshal: &marshal }, script, has_crashed)
+            && let Some(hazard) = self.observer(Executable { program, marshal: &marshal }, script, has_crashed)
         {
-            let explanation = "CPython itself runs the case otherwise under framediff's probe".into();
-            return Ok(Verdict::Hazard { rule: OBSERVER_RULE.into(), explanation }.into());
+            return Ok(hazard.into());
         }
         Ok(outcome)
     }
@@ -178,7 +176,8 @@ impl Comparer {
 
     fn compare(&mut self, program: &Program, mode: Mode<'_>, heed_hazards: bool) -> Outcome {
         let vetting = self.sides.vet(mode, heed_hazards);
-        self.compare_vetted(program, mode, vetting)
+        let outcome = self.compare_vetted(program, mode, vetting);
+        outcome.was_compared().then(|| self.missing_module()).flatten().map_or(outcome, Outcome::from)
     }
 
     fn compare_vetted(&mut self, program: &Program, mode: Mode<'_>, vetting: Vetting) -> Outcome {
@@ -226,28 +225,5 @@ impl Comparer {
             reference_digest,
             idle_steps: Vec::new(),
         }
-    }
-
-    /// Whether CPython itself runs the case otherwise under the probe than under the native recorder. A program can
-    /// tell them apart, by looking at the frames below its module for one, and that is not the subject's fault.
-    /// Where the subject `has_crashed`, only a crash of CPython is an excuse.
-    fn sees_the_probe(&mut self, executable: Executable<'_>, script: &Script, has_crashed: bool) -> bool {
-        if !self.setup.subject.is_external() || self.setup.reference.is_external() {
-            return false;
-        }
-        (self.sides.on_stage)(Stage::Reference { vetted: false });
-        let modes = [self.mode(script), Mode::Plain];
-        if self.witness.is_none() {
-            self.witness =
-                Side::Embedded.command().and_then(|command| Side::Command(command).start().ok()).map(Runner::new);
-        }
-        let (Some(witness), reference) = (&mut self.witness, &mut self.sides.reference) else { return false };
-        witness.load(executable);
-        modes.into_iter().any(|mode| {
-            let ran = reference.run(mode).and_then(|()| witness.run(mode));
-            let differences =
-                || diff(executable.program, mode.steps(), &reference.trace, &witness.trace, &self.setup.rules);
-            ran.is_err() || (!has_crashed && !differences().divergences.is_empty())
-        })
     }
 }

@@ -3,7 +3,7 @@
 use framediff_protocol::{Case, Program};
 
 use super::Watch;
-use super::python::source;
+use super::python::{quote, source};
 use super::tracer::{kept, note, tracer};
 use crate::diff::Moment;
 
@@ -41,7 +41,7 @@ impl Statements {
         lines.extend(is_traced.then(|| "sys.settrace(tracer)".into()));
         let keeps_error = after.iter().any(|line| line.contains("error"));
         lines.extend(keeps_error.then(|| "error = None".into()));
-        lines.extend(["try:".into(), format!("    exec({code}, {{\"__name__\": \"__main__\"}})")]);
+        lines.extend(["try:".into(), format!("    exec({code}, {})", globals(&case.program))]);
         let handler = if keeps_error {
             ["except BaseException as raised:", "    error = raised"]
         } else {
@@ -62,6 +62,12 @@ impl Statements {
         };
         MODULES.into_iter().filter(is_used).map(|module| format!("import {module}")).collect()
     }
+}
+
+fn globals(program: &Program) -> String {
+    let entries = [("__name__", Some("__main__"))].into_iter().chain(program.extra_globals());
+    let entries = entries.map(|(name, text)| format!("{}: {}", quote(name), text.map_or("None".into(), quote)));
+    format!("{{{}}}", Vec::from_iter(entries).join(", "))
 }
 
 fn uses_module(line: &str, module: &str) -> bool {

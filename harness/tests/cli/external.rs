@@ -154,9 +154,50 @@ fn a_reduced_case_shows_its_finding_under_the_same_id() {
 }
 
 #[test]
-fn what_site_adds_to_a_python_is_no_finding() {
-    let place = Place::new().with("exits.py", "exit(0)\n").with("installed.py", "import pip\n");
-    assert_eq!(place.run(&format!("check . --subject '{EXECUTABLE}' --json")).exits(0).json()["agreed"], 2);
+fn a_script_finds_on_every_side_what_scripts_count_on() {
+    let program = "import sys\nprint(__file__, __doc__, sys._getframe().f_code.co_filename == __file__)\n\
+        print(list(vars(__builtins__))[-2:], len(vars(__builtins__)))\nexit(0)\nprint('too far')\n";
+    let place = Place::new().with("script.py", program);
+    assert!(place.run("run script.py").exits(0).stdout.starts_with("<case> None True\n['exit', 'quit'] "));
+    for subject in ["engine", EXECUTABLE] {
+        assert_eq!(place.run(&format!("check . --subject '{subject}' --strict --json")).exits(0).json()["agreed"], 1);
+    }
+}
+
+#[test]
+fn a_case_is_the_main_module() {
+    let program = "import pickle\nclass C: pass\nprint(type(pickle.loads(pickle.dumps(C()))) is C)\n";
+    let place = Place::new().with("script.py", program);
+    for subject in ["embedded", EXECUTABLE] {
+        assert_eq!(place.run(&format!("run script.py --subject '{subject}'")).exits(0).stdout, "True\n");
+    }
+}
+
+#[test]
+fn a_missing_module_is_neither_a_finding_nor_a_pass() {
+    let optional = |module| format!("try: import {module}\nexcept ImportError: pass\n");
+    let cases = [
+        ("fatal.py", "import pip\n"),
+        ("extra.py", &optional("extra")),
+        ("lost.py", &optional("colorsys")),
+        ("fine.py", &optional("pip")),
+    ];
+    let bend = "sys.modules['extra'] = sys\nclass Refuser:\n def find_spec(name, *_):\n  \
+        if name == 'colorsys': raise ModuleNotFoundError(f'No module named {name!r}')\nsys.meta_path.insert(0, Refuser)";
+    let (place, subject) = with_subject(bend, &cases);
+    let ran = place.run(&format!("check cases {subject}")).exits(1).says("0 findings");
+    ran.says("fatal.py: hazard: import: the reference has no module pip")
+        .says("extra.py: hazard: import: the reference has no module extra")
+        .says("lost.py: unsupported: the module colorsys");
+}
+
+#[test]
+fn a_slow_subject_is_not_blamed_for_the_time_that_a_program_prints() {
+    let program = "import time\nprint(round(-time.perf_counter() + len(hex(1)) * 0 + time.perf_counter(), 1))\n";
+    let (place, subject) =
+        with_subject("import time\nbuiltins.hex = lambda _: time.sleep(0.1) or ''", &[("timed.py", program)]);
+    let summary = place.run(&format!("check cases {subject} --json")).json();
+    assert_eq!((&summary["findings"], &summary["hazard_by_rule"]), (&json!([]), &json!({ "observer": 1 })));
 }
 
 #[test]

@@ -10,9 +10,9 @@ use std::mem::take;
 use std::rc::Rc;
 
 use framediff_engine::code::marshal;
-use framediff_engine::value::{Args, HostFunction, Value};
+use framediff_engine::value::{Args, HostFunction, Str, Value};
 use framediff_engine::{self as engine, Code, FrameObject, Limits, Observer, PyResult, Touches, Vm};
-use framediff_protocol::{Compiler, EventKind, Executable, Halt, Mode, Player, Reply, Subject, Trace};
+use framediff_protocol::{Compiler, EventKind, Executable, ExtraGlobals, Halt, Mode, Player, Reply, Subject, Trace};
 
 use compiler::Memoised;
 use host::EngineHost;
@@ -25,6 +25,7 @@ pub struct Engine {
     touches: Touches,
     compiler: Rc<dyn Compiler>,
     code: Option<Rc<Code>>,
+    extra_globals: ExtraGlobals,
     observer: Option<Observer>,
 }
 
@@ -41,7 +42,13 @@ struct Recording {
 impl Engine {
     /// The compiler serves the program's `exec`, `eval` and `compile`, and nothing else.
     pub fn new(compiler: impl Compiler + 'static) -> Self {
-        Self { touches: Touches::default(), compiler: Rc::new(Memoised::new(compiler)), code: None, observer: None }
+        Self {
+            touches: Touches::default(),
+            compiler: Rc::new(Memoised::new(compiler)),
+            code: None,
+            extra_globals: Vec::new(),
+            observer: None,
+        }
     }
 
     /// Has `observer` told of each instruction in the runs that follow.
@@ -56,7 +63,7 @@ impl Subject for Engine {
     }
 
     fn load(&mut self, executable: Executable<'_>) -> Result<(), Halt> {
-        self.code = None;
+        (self.code, self.extra_globals) = (None, executable.program.extra_globals());
         let object =
             marshal::load(executable.marshal).map_err(|error| Halt::Unsupported(format!("this code: {error}")))?;
         self.code = Some(Code::load(object));
@@ -80,6 +87,9 @@ impl Subject for Engine {
             vm.observe_instructions(observer.clone());
         }
         let globals = vm.main_globals();
+        for &(name, text) in &self.extra_globals {
+            globals.set_str(&Str::intern(name), text.map(Value::str).into());
+        }
         if !matches!(mode, Mode::Free) {
             vm.note_touches(self.touches.clone());
         }

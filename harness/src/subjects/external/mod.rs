@@ -6,11 +6,12 @@ mod session;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use framediff_protocol::{Executable, Halt, Lack, Mode, Program, Script, Step, Subject, Trace};
+use framediff_protocol::{Executable, ExtraGlobals, Halt, Lack, Mode, Program, Script, Step, Subject, Trace};
 use serde::de::value::{Error as NameError, StrDeserializer};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
+pub use probe::WITNESS;
 use session::{Reply, Session};
 
 /// What an implementation of an earlier Python lacks, when it cannot compile a program.
@@ -27,8 +28,8 @@ const MOST_BYTES_AHEAD: usize = 32 << 10;
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Request<'a> {
-    Source { source: String },
-    Marshal { marshal: String },
+    Source { source: String, globals: ExtraGlobals },
+    Marshal { marshal: String, globals: ExtraGlobals },
     Run { run: &'a str, steps: &'a [Step] },
 }
 
@@ -182,12 +183,13 @@ impl Subject for External {
     }
 
     fn load(&mut self, executable: Executable<'_>) -> Result<(), Halt> {
+        let globals = executable.program.extra_globals();
         let request = match executable.program {
-            Program::Source(source) => Request::Source { source: hex::encode(source) },
+            Program::Source(source) => Request::Source { source: hex::encode(source), globals },
             Program::Code(_) if self.lacks.contains(&Lack::Bytecode) => {
                 return Err(Halt::Unsupported(Lack::Bytecode.to_string()));
             }
-            Program::Code(_) => Request::Marshal { marshal: hex::encode(executable.marshal) },
+            Program::Code(_) => Request::Marshal { marshal: hex::encode(executable.marshal), globals },
         };
         self.await_reply(None, Some(self.patience));
         (self.program, self.is_loaded) = (request.line(), false);

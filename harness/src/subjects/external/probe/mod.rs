@@ -16,3 +16,6 @@ pub(super) fn source() -> String {
     // Lists and ASCII strings are the same in JSON as in Python.
     include_str!("start.py").replacen("= []", &format!("= {}", serde_json::json!(MODULES)), 1)
 }
+
+/// A program for `python -c` that runs the probe under other circumstances than the subject's.
+pub const WITNESS: &str = include_str!("witness.py");

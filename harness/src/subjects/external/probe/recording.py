@@ -21,6 +21,8 @@ EXCEPTIONS = dict(vars(builtins))
 class Stream(StringIO):
     """Its `write` is native, so that a program's own tracer sees no frame when it prints."""
 
+    encoding = "utf-8"
+
 
 class Recording:
     def __init__(self, steps: "list[dict[str, Any]]") -> None:

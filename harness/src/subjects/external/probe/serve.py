@@ -28,6 +28,7 @@ class Probe:
     def __init__(self, replies: "BinaryIO") -> None:
         self.replies = replies
         self.source = self.marshalled = b""
+        self.extra_globals: list[tuple[str, object]] = []
         self.runs = 0
         self.namespaces = [(vars(module), dict(vars(module))) for module in (sys, builtins, warnings) if module]
 
@@ -48,6 +49,14 @@ class Probe:
             self.marshalled = marshal.dumps(code)
         return code
 
+    def new_globals(self) -> "dict[str, Any]":
+        """The namespace of a new `__main__`, which is where `unittest` and the like look for a script's classes."""
+        sys.modules["__main__"] = module = type(sys)("__main__")
+        namespace = vars(module)
+        namespace.clear()
+        namespace.update([("__name__", "__main__"), ("__builtins__", builtins), *self.extra_globals])
+        return namespace
+
     def run(self, mode: str, steps: "list[dict[str, Any]]") -> "Iterator[Execution]":
         try:
             code = self.fresh_code()
@@ -55,7 +64,7 @@ class Probe:
             self.reply("rejected", f"{type(error).__name__}({show(getattr(error, 'msg', str(error)), 0)})")
             return
         recording, streams = Recording(steps), [Stream(), Stream()]
-        namespace = {"__name__": "__main__", "__builtins__": builtins}
+        namespace = self.new_globals()
         sys.stdout, sys.stderr = streams
         sys.unraisablehook = recording.unraisable
         if warnings:
@@ -84,10 +93,12 @@ class Probe:
         prepare()
 
 
-def undo_site() -> None:
-    """The embedded reference runs without `site`, and a case must not tell the sides apart by what that adds."""
+def match_the_embedded_reference() -> None:
+    """It runs without `site` and without arguments, and a case must not tell the sides apart by that."""
     for name in ("copyright", "credits", "exit", "help", "license", "quit"):
         vars(builtins).pop(name, None)
+    vars(builtins).update(exit=sys.exit, quit=sys.exit)
+    sys.argv[:] = [""]
     sys.path[:] = [folder for folder in sys.path if not folder.endswith(("site-packages", "dist-packages"))]
 
 
@@ -102,7 +113,7 @@ def prepare() -> None:
 
 def evaluate(line: str) -> "Any":
     """The JSON that framediff writes is a Python expression too, and `json` is a heavy import for a young Python."""
-    return eval(line, {"true": True, "false": False})
+    return eval(line, {"true": True, "false": False, "null": None})
 
 
 def serve() -> "Iterator[Execution]":
@@ -113,7 +124,7 @@ def serve() -> "Iterator[Execution]":
     originals = sys.stdin, sys.stdout
     sys.stdin, sys.stdout, sys.stderr, errors = Stream(), Stream(), Stream(), sys.stderr
     try:
-        undo_site()
+        match_the_embedded_reference()
         prepare()
         probe = Probe(replies)
         probe.reply("hello", f"1\n{version()}\n{' '.join(lacks())}")
@@ -126,6 +137,7 @@ def serve() -> "Iterator[Execution]":
             else:
                 probe.source = bytes.fromhex(request.get("source", ""))
                 probe.marshalled = bytes.fromhex(request.get("marshal", ""))
+                probe.extra_globals = request["globals"]
     finally:
         (sys.stdin, sys.stdout), sys.stderr = originals, errors
 

@@ -1,0 +1,13 @@
+# athrow() takes any number of arguments, and complains only when it is awaited. The generator then counts as running.
+async def numbers():
+    yield 1
+
+
+for arguments in (), (KeyError, None, None, None):
+    generator = numbers()
+    step = generator.athrow(*arguments)
+    for _ in range(3):
+        try:
+            step.send(None)
+        except BaseException as error:
+            print(repr(error), generator.ag_running)
