@@ -1,4 +1,5 @@
 # athrow() takes any number of arguments, and complains only when it is awaited. The generator then counts as running.
+# An athrow() that ends in a later step than its first can be awaited again.
 async def numbers():
     yield 1
 

@@ -21,7 +21,13 @@ pub(crate) struct Syntax<'a> {
     /// The literal texts that are given to `exec` or `eval`.
     pub executed: Vec<String>,
     /// The modules that `import` statements name.
-    pub imported: Vec<String>,
+    imported: Vec<String>,
+}
+
+/// Whether a program imports a module that may have a clock, random numbers or a way to the outside world.
+pub(crate) fn reaches_outside(source: &[u8]) -> bool {
+    let is_sealed = |module: &String| ["__future__", "sys", "warnings"].contains(&module.as_str());
+    Syntax::parse(source).is_some_and(|syntax| !syntax.imported.iter().all(is_sealed))
 }
 
 /// A part of a program that keeps something on the value stack while it runs.

@@ -4,7 +4,7 @@ use super::attributes::{self, only_argument};
 use super::{ARGS, DETAIL};
 use crate::error::unsupported;
 use crate::types::{Builtins, Type};
-use crate::value::{Args, Arity, Instance, Value};
+use crate::value::{Args, Arity, Class, Instance, Value, name};
 use crate::{PyResult, Vm};
 
 const FIELD_NAMES: [(Type, &[&str]); 7] = [
@@ -102,14 +102,29 @@ fn os_error_type(errno: i64) -> Type {
 }
 
 fn construct_os_error(vm: &mut Vm, args: Args<'_>) -> PyResult {
-    let builtin = match &args[1..] {
-        &[Value::Int(errno), _, ..] if args.class().is(Type::OSError) => os_error_type(errno),
-        _ => return Ok(Instance::new(args.class(), [Value::tuple_of(&args[1..])]).into()),
+    let class = match &args[1..] {
+        &[Value::Int(errno), _, ..] if args.class().is(Type::OSError) => vm.class(os_error_type(errno)),
+        _ => args.class(),
     };
-    Ok(vm.new_exception(builtin, &args[1..]).into())
+    let error = Value::from(Instance::new(class, [Value::tuple([])]));
+    if !is_filled_by_init(class) {
+        let positional = [std::slice::from_ref(&error), &args[1..]].concat();
+        fill_os_error(vm, Args { positional: &positional, ..args })?;
+    }
+    Ok(error)
+}
+
+/// An `OSError` takes its arguments in `__new__`, unless its class has written an `__init__` and no `__new__`.
+fn is_filled_by_init(class: &Class) -> bool {
+    let is_written = |method| !matches!(class.lookup(method), Some(Value::Native(_)));
+    is_written(name!("__init__")) && !is_written(name!("__new__"))
 }
 
 fn init_os_error(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    if is_filled_by_init(&vm.class_of(&args[0])) { fill_os_error(vm, args) } else { Ok(Value::None) }
+}
+
+fn fill_os_error(vm: &mut Vm, args: Args<'_>) -> PyResult {
     if !(3..=6).contains(&args.len()) {
         return attributes::init(vm, args);
     }
@@ -139,6 +154,7 @@ fn os_error_text(vm: &mut Vm, args: Args<'_>) -> PyResult {
 }
 
 fn init_syntax_error(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    init_with(vm, args, [args.get(1).cloned()].into_iter().filter(Option::is_some))?;
     let place = if args.len() == 3 { vm.collect(&args[2])? } else { Vec::new() };
     if ![0, 4, 6, 7].contains(&place.len()) {
         return unsupported!(vm, "a SyntaxError with {} details", place.len());

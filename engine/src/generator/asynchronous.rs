@@ -46,7 +46,7 @@ pub(super) fn register(builtins: &Builtins) {
         .slot("__anext__", Arity::Zero, |vm, args| new_awaitable(vm, args, Type::AsyncGeneratorSend, Value::None))
         .method("asend", Arity::One, |vm, args| new_awaitable(vm, args, Type::AsyncGeneratorSend, args[1].clone()))
         .method("aclose", Arity::Zero, |vm, args| new_awaitable(vm, args, Type::AsyncGeneratorThrow, Value::Null))
-        .method("athrow", Arity::Between(1, 3), |vm, args| {
+        .method("athrow", Arity::Positional, |vm, args| {
             check_throw_signature(vm, "athrow", &args[1..])?;
             new_awaitable(vm, args, Type::AsyncGeneratorThrow, Value::tuple_of(&args[1..]))
         });
@@ -138,9 +138,16 @@ impl Awaitable {
             return self.start_throwing(vm, &sent);
         }
         let sent = if is_fresh && sent.is_none() { self.record.field(ARGUMENT) } else { sent };
-        self.begin();
+        if self.method == "asend" {
+            self.begin();
+        }
         let outcome = vm.generator_send(&self.generator, Ok(sent));
-        self.conclude(vm, outcome)
+        let concluded = self.conclude(vm, outcome);
+        // CPython does not mark an `athrow` as used when it ends in a later step than its first.
+        if self.method == "athrow" {
+            self.set_done(false);
+        }
+        concluded
     }
 
     fn start_throwing(&self, vm: &mut Vm, sent: &Value) -> PyResult {
@@ -153,7 +160,11 @@ impl Awaitable {
         }
         self.begin();
         let outcome = match self.record.field(ARGUMENT) {
-            Value::Tuple(thrown) => vm.generator_throw(&self.generator, &thrown, false),
+            Value::Tuple(thrown) => {
+                // Refused only now, which leaves the generator marked as running.
+                vm.check_count("athrow", Args::new(&thrown), 1, 3)?;
+                vm.generator_throw(&self.generator, &thrown, false)
+            }
             _ => {
                 self.generator.asynchronous.is_closed.set(true);
                 vm.generator_throw(&self.generator, &[vm.class(Type::GeneratorExit).clone().into()], false)
@@ -165,7 +176,9 @@ impl Awaitable {
     fn throw(&self, vm: &mut Vm, thrown: &[Value]) -> PyResult {
         self.check_unused(vm)?;
         self.check_generator_idle(vm)?;
-        self.begin();
+        if self.progress() == Progress::Fresh {
+            self.begin();
+        }
         let outcome =
             check_throw_signature(vm, "throw", thrown).and_then(|()| vm.generator_throw(&self.generator, thrown, true));
         self.conclude(vm, outcome)

@@ -10,7 +10,7 @@ use crate::value::{Args, Arity, Str, Value};
 use crate::{PyResult, Vm};
 
 /// The generator that a method was called on, or that the receiver wraps in its first field.
-pub(super) fn generator(receiver: &Value) -> Rc<Generator> {
+pub(crate) fn generator(receiver: &Value) -> Rc<Generator> {
     match receiver {
         Value::Generator(generator) => generator.clone(),
         wrapper => generator(&wrapper.field(0)),
@@ -85,7 +85,7 @@ fn next(vm: &mut Vm, args: Args<'_>) -> PyResult {
 
 /// Warns of the three-argument form of `throw` and `athrow`.
 pub(super) fn check_throw_signature(vm: &mut Vm, method: &str, args: &[Value]) -> PyResult<()> {
-    if args.len() == 1 {
+    if args.len() <= 1 {
         return Ok(());
     }
     let advice = "use the single-arg signature instead.";

@@ -16,6 +16,8 @@ use crate::types::{Builtins, Type};
 use crate::value::heap::{self, Container, Pending};
 use crate::value::{Str, Value};
 
+pub(crate) use attributes::generator as receiver;
+
 pub(crate) fn register(builtins: &Builtins) {
     attributes::register(builtins);
     awaiting::register(builtins);

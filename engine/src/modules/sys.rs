@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::error::{raise, unsupported};
+use crate::error::{Catch, raise, unsupported};
 use crate::types::{Builtins, Type};
 use crate::value::{Args, Arity, Str, Value, name};
 use crate::{PyResult, Vm};
@@ -56,12 +56,12 @@ pub(super) fn register(builtins: &Builtins) {
             Value::Str(text) => Ok(Str::intern(text).into()),
             _ => unsupported!(vm, "interning anything but a plain str"),
         })
-        .function("unraisablehook", Arity::One, |vm, args| match args[0].as_record(Type::UnraisableHookArgs) {
-            Some(details) => {
+        .function("unraisablehook", Arity::Any, |vm, args| match (args.positional, args.keywords) {
+            ([details], []) if let Some(details) = details.as_record(Type::UnraisableHookArgs) => {
                 let (exception, context) = (details.field(1), vm.str(&details.field(3))?);
                 vm.show_unraisable(&context, &exception).map(|()| Value::None)
             }
-            None => unsupported!(vm, "sys.unraisablehook with a made-up argument"),
+            _ => unsupported!(vm, "sys.unraisablehook with made-up arguments"),
         });
     let sys = builtins.module_template("sys").expect("a builtin module");
     for hook in ["breakpointhook", "excepthook", "displayhook", "unraisablehook"] {
@@ -135,7 +135,9 @@ fn set_recursion_limit(vm: &mut Vm, args: Args<'_>) -> PyResult {
 
 fn set_async_generator_hooks(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let names = ["firstiter", "finalizer"];
-    let hooks = vm.parse_arguments("function", args, names, 0)?;
+    let Some(hooks) = vm.parse_arguments("set_asyncgen_hooks", args, names, 0).catch(Type::TypeError)? else {
+        return unsupported!(vm, "the errors of sys.set_asyncgen_hooks");
+    };
     for (name, hook) in names.iter().zip(&hooks).rev() {
         if let Some(hook) = hook.as_ref().filter(|hook| !hook.is_none() && !vm.is_callable(hook)) {
             return raise!(vm, TypeError, "callable {name} expected, got {}", vm.type_name(hook));

@@ -8,6 +8,9 @@ use crate::types::Type;
 use crate::value::{Accessor, AccessorKind, Class, Dict, FunctionAttribute, Method, NativeKind, Str, Value, name};
 use crate::{Error, PyResult, Vm};
 
+/// Those of `list[int]` that are its own, of the ones that the engine has.
+const ALIAS_ATTRIBUTES: [&str; 4] = ["__args__", "__class__", "__mro_entries__", "__origin__"];
+
 impl Value {
     /// Whether, found on a class, it is called with the instance as its first argument.
     #[inline]
@@ -159,6 +162,9 @@ impl Vm {
             }
             (_, Type::Super) => self.find_super_attr(value, name),
             (_, Type::Module) => self.find_module_attr(value, name),
+            (_, Type::GenericAlias) if !ALIAS_ATTRIBUTES.contains(&&***name) => {
+                unsupported!(self, "attributes that an alias passes on to its class")
+            }
             (_, builtin) if builtin.stands_in_for_cpython() => {
                 let found = self.find_generic_attr(value, name)?;
                 found.map_or_else(|| unsupported!(self, "{}.{name}", builtin.dotted_name()), |found| Ok(Some(found)))
@@ -202,7 +208,7 @@ impl Vm {
             _ if self.has_access_hooks && (is_hooked(name!("__getattribute__")) || is_hooked(name!("__getattr__"))) => {
                 None
             }
-            Value::Instance(instance) if instance.class().builtin != Type::Super => {
+            Value::Instance(instance) if !matches!(instance.class().builtin, Type::Super | Type::GenericAlias) => {
                 value.unshadowed_method(&instance.class(), name)
             }
             Value::Instance(_) | Value::Class(_) | Value::Missing(_) => None,

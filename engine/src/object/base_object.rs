@@ -83,7 +83,7 @@ fn init(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let class = vm.class_of(&args[0]);
     let culprit = match has_excess(args) {
         true if overrides(&class, name!("__init__")) => name!("object").clone(),
-        true if !overrides(&class, name!("__new__")) => class.message_name(),
+        true if class.builtin == Type::Object && !overrides(&class, name!("__new__")) => class.message_name(),
         _ => return Ok(Value::None),
     };
     raise!(vm, TypeError, "{culprit}.__init__() takes exactly one argument (the instance to initialize)")
@@ -109,7 +109,7 @@ fn format(vm: &mut Vm, args: Args<'_>) -> PyResult {
     match args[1].as_str() {
         Some(spec) if spec.is_empty() => Ok(vm.str(&args[0])?.into()),
         Some(_) => raise!(vm, TypeError, "unsupported format string passed to {}.__format__", vm.type_name(&args[0])),
-        None => raise!(vm, TypeError, "__format__() argument must be str, not {}", vm.type_name(&args[1])),
+        None => raise!(vm, TypeError, "__format__() argument must be str, not {}", vm.argument_type_name(&args[1])),
     }
 }
 

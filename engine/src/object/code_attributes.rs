@@ -61,8 +61,10 @@ pub(super) fn register(builtins: &Builtins) {
                 parts.map(|parts| Value::tuple(parts.map(Value::from))).collect(),
             ))
         })
-        .method("_varname_from_oparg", Arity::One, |vm, args| {
-            let name = usize::try_from(vm.index(&args[1])?).ok().and_then(|slot| code(&args[0]).slot_names.get(slot));
+        .method("_varname_from_oparg", Arity::Any, |vm, args| {
+            let [slot] = vm.parse_arguments("_varname_from_oparg", args.rest(), ["oparg"], 1)?;
+            let name =
+                usize::try_from(vm.index(&slot.into())?).ok().and_then(|slot| code(&args[0]).slot_names.get(slot));
             name.map_or_else(|| raise!(vm, IndexError, "tuple index out of range"), |name| Ok(name.clone().into()))
         })
         .method("replace", Arity::Any, replace)

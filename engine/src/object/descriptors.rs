@@ -21,7 +21,7 @@ pub(super) fn register(builtins: &Builtins) {
         .define(Type::Property)
         .constructor(construct)
         .slot("__init__", Arity::Any, init_property)
-        .slot("__get__", Arity::Between(1, 2), |vm, args| get_property(vm, &args[0], &args[1], args.get(2)))
+        .slot("__get__", Arity::Between(1, 2), |vm, args| call_get(vm, args, get_property))
         .slot("__set__", Arity::Between(2, 2), |vm, args| access(vm, &args[0], SETTER, &args[1..]).map(|_| Value::None))
         .slot("__delete__", Arity::One, |vm, args| access(vm, &args[0], DELETER, &args[1..]).map(|_| Value::None))
         .method("__set_name__", Arity::Positional, |vm, args| {
@@ -57,12 +57,11 @@ pub(super) fn register(builtins: &Builtins) {
     }
     builtins
         .define(Type::ClassMethod)
-        .slot("__get__", Arity::Between(1, 2), |vm, args| get_class_method(vm, &args[0], &args[1], args.get(2)));
-    builtins.define(Type::StaticMethod).slot("__get__", Arity::Between(1, 2), |_, args| Ok(wrapped(&args[0]))).slot(
-        "__call__",
-        Arity::Any,
-        |vm, args| vm.call_with(&wrapped(&args[0]), args.rest()),
-    );
+        .slot("__get__", Arity::Between(1, 2), |vm, args| call_get(vm, args, get_class_method));
+    builtins
+        .define(Type::StaticMethod)
+        .slot("__get__", Arity::Between(1, 2), |vm, args| call_get(vm, args, get_static_method))
+        .slot("__call__", Arity::Any, |vm, args| vm.call_with(&wrapped(&args[0]), args.rest()));
 }
 
 /// A `__get__`, which takes the descriptor, the instance or `None`, and the owner.
@@ -75,7 +74,7 @@ pub(super) fn builtin_getter(descriptor: &Instance) -> Option<Get> {
         _ if !descriptor.class().is_builtin => None,
         Type::Property => Some(get_property),
         Type::ClassMethod => Some(get_class_method),
-        Type::StaticMethod => Some(|_, method, _, _| Ok(wrapped(method))),
+        Type::StaticMethod => Some(get_static_method),
         _ => None,
     }
 }
@@ -95,6 +94,15 @@ fn get_property(vm: &mut Vm, property: &Value, instance: &Value, _owner: Option<
 fn get_class_method(vm: &mut Vm, method: &Value, instance: &Value, owner: Option<&Value>) -> PyResult {
     let owner = owner.filter(|owner| !owner.is_none()).cloned().unwrap_or_else(|| vm.class_of(instance).into());
     Ok(Method::bind(wrapped(method), owner))
+}
+
+fn get_static_method(_: &mut Vm, method: &Value, _instance: &Value, _owner: Option<&Value>) -> PyResult {
+    Ok(wrapped(method))
+}
+
+fn call_get(vm: &mut Vm, args: Args<'_>, get: Get) -> PyResult {
+    vm.check_get_arguments(args)?;
+    get(vm, &args[0], &args[1], args.get(2))
 }
 
 fn wrapped(wrapper: &Value) -> Value {

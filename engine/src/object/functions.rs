@@ -76,7 +76,7 @@ pub(super) fn register(builtins: &Builtins) {
         .define(Type::Method)
         .constructor(construct_method)
         .slot("__call__", Arity::Any, |vm, args| vm.call_with(&args[0], args.rest()))
-        .slot("__get__", Arity::Between(1, 2), |_, args| Ok(args[0].clone()))
+        .slot("__get__", Arity::Between(1, 2), |vm, args| vm.check_get_arguments(args).map(|()| args[0].clone()))
         .slot("__eq__", Arity::One, |vm, args| compare_methods(vm, args, true))
         .slot("__ne__", Arity::One, |vm, args| compare_methods(vm, args, false))
         .slot("__hash__", Arity::Zero, |_, args| Ok(method(&args[0]).receiver.address().unwrap_or_default().into()))
@@ -164,7 +164,9 @@ pub(crate) fn set_dict(vm: &mut Vm, this: &Value, dict: Value) -> PyResult<()> {
     match (this, &dict) {
         (Value::Function(function), Value::Dict(_)) => function.set(FunctionAttribute::Dict, dict),
         (Value::Instance(instance), Value::Dict(dict)) => instance.set_dict(Some(dict.clone())),
-        (Value::Instance(instance), Value::Null) if !instance.class().builtin.is_exception() => instance.set_dict(None),
+        (Value::Instance(instance), Value::Null) if !instance.class().builtin.has_instance_dict() => {
+            instance.set_dict(None)
+        }
         (_, Value::Null) => return raise!(vm, TypeError, "cannot delete __dict__"),
         _ if dict.as_dict().is_some() => return unsupported!(vm, "a __dict__ of a subclass of dict"),
         _ => return raise!(vm, TypeError, "__dict__ must be set to a dictionary, not a '{}'", vm.type_name(&dict)),

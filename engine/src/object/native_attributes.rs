@@ -1,6 +1,6 @@
 //! The attributes of builtin functions, methods and descriptors.
 
-use crate::error::{raise, unsupported};
+use crate::error::unsupported;
 use crate::types::{Builtins, Type};
 use crate::value::{Accessor, AccessorKind, Args, Arity, Native, NativeKind, Value};
 use crate::{PyResult, Vm};
@@ -20,17 +20,13 @@ pub(super) fn register(builtins: &Builtins) {
         ([BuiltinFunction, MethodWrapper], [MethodDescriptor, ClassMethodDescriptor, WrapperDescriptor]);
     let accessors = [GetSetDescriptor, MemberDescriptor];
     for builtin in bound.into_iter().chain(unbound).chain(accessors) {
-        builtins.define(builtin).getter("__name__", name).getter("__qualname__", qualname).slot(
-            "__repr__",
-            Arity::Zero,
-            repr,
-        );
+        builtins.define(builtin).getter("__qualname__", qualname).slot("__repr__", Arity::Zero, repr);
+    }
+    for builtin in unbound.into_iter().chain(accessors) {
+        builtins.define(builtin).member("__name__", name).slot("__get__", Arity::Between(1, 2), get);
     }
     for builtin in bound.into_iter().chain(unbound) {
         builtins.define(builtin).slot("__call__", Arity::Any, |vm, args| vm.call_with(&args[0], args.rest()));
-    }
-    for builtin in unbound.into_iter().chain(accessors) {
-        builtins.define(builtin).slot("__get__", Arity::Between(1, 2), get);
     }
     for builtin in accessors {
         builtins.define(builtin).slot("__set__", Arity::Between(2, 2), set).slot("__delete__", Arity::One, set);
@@ -38,15 +34,21 @@ pub(super) fn register(builtins: &Builtins) {
     for builtin in bound {
         builtins
             .define(builtin)
-            .getter("__self__", receiver)
+            .getter("__name__", name)
             .slot("__eq__", Arity::One, |_, args| Ok(compare(args, true)))
             .slot("__ne__", Arity::One, |_, args| Ok(compare(args, false)))
             .slot("__hash__", Arity::Zero, |_, args| Ok(identity(&args[0]).0.unwrap_or_default().into()));
     }
-    builtins.define(BuiltinFunction).member("__module__", |vm, this| {
-        let native = native(vm, this)?;
-        Ok(native.owner.is_none().then(|| Value::str(native.module)).into())
-    });
+    builtins.define(MethodWrapper).member("__self__", receiver);
+    builtins
+        .define(BuiltinFunction)
+        .getter("__self__", receiver)
+        .property("__module__", module, |vm, _, _| unsupported!(vm, "changing the __module__ of a builtin function"));
+}
+
+fn module(vm: &mut Vm, this: &Value) -> PyResult {
+    let native = native(vm, this)?;
+    Ok(native.owner.is_none().then(|| Value::str(native.module)).into())
 }
 
 fn native(vm: &mut Vm, this: &Value) -> PyResult<&'static Native> {
@@ -105,12 +107,9 @@ fn repr(vm: &mut Vm, args: Args<'_>) -> PyResult {
 
 /// `__get__` of any builtin descriptor, functions too.
 pub(super) fn get(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    vm.check_get_arguments(args)?;
     let instance = Some(&args[1]).filter(|instance| !instance.is_none());
-    let owner = match (args.get(2), instance) {
-        (Some(Value::Class(owner)), _) => owner.clone(),
-        (None | Some(Value::None), None) => return raise!(vm, TypeError, "__get__(None, None) is invalid"),
-        _ => vm.class_of(&args[1]),
-    };
+    let owner = args.get(2).and_then(Value::as_class).cloned().unwrap_or_else(|| vm.class_of(&args[1]));
     vm.bind_descriptor(args[0].clone(), instance, &owner)
 }
 

@@ -22,6 +22,15 @@ impl Vm {
         }
     }
 
+    /// A `__get__` needs an instance or an owner.
+    pub(super) fn check_get_arguments(&mut self, args: Args<'_>) -> PyResult<()> {
+        if args[1..].iter().all(Value::is_none) {
+            raise!(self, TypeError, "__get__(None, None) is invalid")
+        } else {
+            Ok(())
+        }
+    }
+
     /// Matches arguments to parameters, of which the first `required` must be given.
     /// A parameter named `""` is positional-only, and one that starts with `*` is keyword-only.
     #[inline]

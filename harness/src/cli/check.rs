@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use super::options::Sides;
 use super::workplace::Workplace;
-use crate::campaign::check::{Checked, IdleStep};
-use crate::compare::Setup;
+use crate::campaign::check::{Checked, IdleStep, NotCompared};
+use crate::compare::{OBSERVER_RULE, Setup};
 use crate::gate::{self, Audit};
 use crate::generate::entropy;
 use crate::merge::Part;
@@ -18,8 +18,8 @@ use crate::{Error, Result, corpus};
 const GATE_PROGRAMS: usize = 64;
 /// They are always the first programs of this seed.
 const GATE_SEED: u64 = 0;
-/// Generated files have many such steps, so only the first are named.
-const IDLE_STEPS_SHOWN: usize = 10;
+/// Of each kind. Generated files have many steps that never fire.
+const WARNINGS_SHOWN: usize = 10;
 
 /// Compare case files, or the built-in corpus
 #[derive(clap::Args)]
@@ -64,9 +64,13 @@ pub fn execute(arguments: &Arguments, launcher: &Launcher, console: &Console) ->
     let mut summary =
         Summary::new("check", ended.versions.clone(), checked.tally, checked.ledger.findings(), started.elapsed());
     summary.not_compared = checked.not_compared;
-    // With another reference, the corpus may have some. They are not the user's to mend.
+    // With another reference, the corpus may have some of these. They are not the user's to mend.
+    let observers = summary.not_compared.iter().filter(|file| file.reason.starts_with(OBSERVER_RULE));
+    for NotCompared { path, reason, .. } in observers.take(if paths.is_empty() { 0 } else { WARNINGS_SHOWN }) {
+        console.warning(&format!("{path}: not compared: {reason}"));
+    }
     summary.idle_steps = if paths.is_empty() { Vec::new() } else { checked.idle_steps };
-    for IdleStep { path, step } in summary.idle_steps.iter().take(IDLE_STEPS_SHOWN) {
+    for IdleStep { path, step } in summary.idle_steps.iter().take(WARNINGS_SHOWN) {
         console.warning(&format!("{path}: this step never fired, or found no frame: {step}"));
     }
     summary.skipped = checked.skipped;

@@ -2,26 +2,30 @@
 
 use std::collections::BTreeSet;
 
-use framediff_protocol::{EventKind, Executable, Mode, Record, Script, Trace, unescape};
+use framediff_protocol::{EventKind, Executable, Mode, Program, Record, Script, Trace, unescape};
 
 use super::sides::Runner;
 use super::{Comparer, Stage, Verdict};
 use crate::diff::diff;
 use crate::subjects::Side;
 use crate::subjects::external::WITNESS;
+use crate::syntax::reaches_outside;
 
 /// The hazard rule for a case that can tell the probe from the native recorder.
 pub const OBSERVER_RULE: &str = "observer";
 
 impl Comparer {
     /// The verdict for the last runs, if a module was missing on one side only, or if the lack of one ended them.
-    pub(super) fn missing_module(&self) -> Option<Verdict> {
+    pub(super) fn missing_module(&self, program: &Program) -> Option<Verdict> {
         let traces = [&self.sides.reference.trace, &self.sides.subject.trace];
         // The engine says itself what it lacks, and a side that died left no trace to go by.
         if self.setup.subject == Side::Engine || !traces.iter().all(|trace| trace.has_end()) {
             return None;
         }
         let [of_reference, of_subject] = traces.map(missing_modules);
+        if (of_reference.is_empty() && of_subject.is_empty()) || !reaches_outside(program.as_bytes()) {
+            return None;
+        }
         if let Some(module) = of_subject.difference(&of_reference).next() {
             return Some(Verdict::Unsupported(format!("the module {module}")));
         }
@@ -46,7 +50,8 @@ impl Comparer {
         (self.sides.on_stage)(Stage::Reference { vetted: false });
         let modes = [self.mode(script), Mode::Plain];
         if self.witness.is_none() {
-            let command = [Side::Embedded.command()?, vec!["-c".into(), WITNESS.into()]].concat();
+            // `-q` only changes `sys.flags`.
+            let command = [Side::Embedded.command()?, ["-q", "-c", WITNESS].map(String::from).into()].concat();
             self.witness = Side::Command(command).start().ok().map(Runner::new);
         }
         let (witness, reference) = (self.witness.as_mut()?, &mut self.sides.reference);
@@ -57,7 +62,7 @@ impl Comparer {
                 || diff(executable.program, mode.steps(), &reference.trace, &witness.trace, &self.setup.rules);
             ran.is_err() || (!has_crashed && !differences().divergences.is_empty())
         });
-        let explanation = "CPython differs from itself: the case sees time, chance, addresses or framediff's probe";
+        let explanation = "CPython differs from itself: the case sees time, chance, addresses, paths or the probe";
         is_seen.then(|| Verdict::Hazard { rule: OBSERVER_RULE.into(), explanation: explanation.into() })
     }
 }

@@ -177,7 +177,7 @@ impl Comparer {
     fn compare(&mut self, program: &Program, mode: Mode<'_>, heed_hazards: bool) -> Outcome {
         let vetting = self.sides.vet(mode, heed_hazards);
         let outcome = self.compare_vetted(program, mode, vetting);
-        outcome.was_compared().then(|| self.missing_module()).flatten().map_or(outcome, Outcome::from)
+        outcome.was_compared().then(|| self.missing_module(program)).flatten().map_or(outcome, Outcome::from)
     }
 
     fn compare_vetted(&mut self, program: &Program, mode: Mode<'_>, vetting: Vetting) -> Outcome {

@@ -46,7 +46,7 @@ impl Runner {
         allowance: Allowance,
         yardstick: Option<Duration>,
     ) -> Result<Duration, Halt> {
-        self.subject.allow(yardstick.map_or(LONGEST_RUN, |took| allowance.timeout + LONGEST_RUN.min(took * SLOWDOWN)));
+        self.subject.allow(allowance.timeout + yardstick.map_or(LONGEST_RUN, |took| LONGEST_RUN.min(took * SLOWDOWN)));
         let started = Instant::now();
         self.run(mode)?;
         if yardstick.is_none() && self.trace.events() > allowance.most_events {

@@ -6,11 +6,9 @@ use crate::Result;
 use crate::campaign::Tally;
 use crate::compare::{Judged, Outcome};
 use crate::diff::{Aspect, Divergence};
-use crate::syntax::Syntax;
+use crate::syntax::reaches_outside;
 use crate::worker::Supervisor;
 
-/// Modules with no clock, no random numbers and no way to the outside world.
-const SEALED_MODULES: [&str; 3] = ["__future__", "sys", "warnings"];
 /// A program that tosses a coin gets through this many confirmations about once in two thousand checks.
 const CONFIRMATIONS_IF_UNSEALED: usize = 6;
 
@@ -54,8 +52,6 @@ impl Sighting {
     /// A crash or a hang is a fault even if it comes by chance.
     fn may_differ_by_chance(&self) -> bool {
         let is_death = |divergence: &Divergence| matches!(divergence.aspect, Aspect::Crash | Aspect::Hang);
-        let imported = Syntax::parse(self.case.program.as_bytes()).map(|syntax| syntax.imported).unwrap_or_default();
-        imported.iter().any(|module| !SEALED_MODULES.contains(&module.as_str()))
-            && !self.outcome.divergences.iter().all(is_death)
+        reaches_outside(self.case.program.as_bytes()) && !self.outcome.divergences.iter().all(is_death)
     }
 }

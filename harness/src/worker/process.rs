@@ -21,7 +21,10 @@ use crate::subjects::exit;
 use crate::{Error, Result};
 
 /// A worker that computes is stopped by its CPU limit, whatever the machine's load. This is for one that sleeps.
+/// It is given this long, and the timeouts of its runs.
 const PATIENCE: Duration = Duration::from_secs(6 * CPU_SECONDS);
+/// A traced and a plain one, on the reference, the subject and the witness.
+const RUNS_PER_CASE: u32 = 6;
 
 /// How to start framediff again: the word `worker` is added to these arguments.
 #[derive(Clone, Debug)]
@@ -46,13 +49,15 @@ pub(super) struct Worker {
     child: Option<Child>,
     socket: BufReader<UnixStream>,
     log: File,
+    patience: Duration,
 }
 
 impl Worker {
     pub fn start(launcher: &Launcher, setup: &Setup) -> Result<(Worker, Versions)> {
         let failure =
             |cause: String| Error::Failure(format!("cannot start a worker ({}): {cause}", launcher.program.display()));
-        let mut worker = Worker::spawn(launcher).map_err(|error| failure(error.to_string()))?;
+        let mut worker = Worker::spawn(launcher, PATIENCE + RUNS_PER_CASE * setup.timeout)
+            .map_err(|error| failure(error.to_string()))?;
         match worker.ask(setup, PATIENCE) {
             Ok(Answer::Started(versions)) => Ok((worker, versions?)),
             Ok(other) => Err(failure(format!("it answered {other:?}"))),
@@ -60,7 +65,7 @@ impl Worker {
         }
     }
 
-    fn spawn(launcher: &Launcher) -> io::Result<Worker> {
+    fn spawn(launcher: &Launcher, patience: Duration) -> io::Result<Worker> {
         let (ours, theirs) = UnixStream::pair()?;
         let log = tempfile::tempfile()?;
         let child = Command::new(&launcher.program)
@@ -73,13 +78,13 @@ impl Worker {
             // Ctrl-C is for the supervisor alone.
             .process_group(0)
             .spawn()?;
-        Ok(Worker { child: Some(child), socket: BufReader::new(ours), log })
+        Ok(Worker { child: Some(child), socket: BufReader::new(ours), log, patience })
     }
 
     /// After a death, the worker is of no more use.
     pub fn request(&mut self, job: &super::Job) -> Result<Answer, Death> {
         // Many hazards end in an endless loop, and the reference needs only milliseconds for a generated case.
-        self.ask(job, if matches!(job, super::Job::Provoke(_)) { Duration::from_secs(2) } else { PATIENCE })
+        self.ask(job, if matches!(job, super::Job::Provoke(_)) { Duration::from_secs(2) } else { self.patience })
     }
 
     fn ask(&mut self, message: &impl Serialize, patience: Duration) -> Result<Answer, Death> {

@@ -106,8 +106,12 @@ fn without_settrace_programs_are_compared_by_what_they_print() {
 #[test]
 fn a_case_that_sees_the_probe_is_not_the_subjects_fault() {
     let place = Place::new().with("case.py", "import sys\nprint(sys._getframe().f_back is None)\n");
-    let summary = place.run(&format!("check case.py --subject '{EXECUTABLE}' --json")).json();
-    assert_eq!((&summary["findings"], &summary["hazard_by_rule"]), (&json!([]), &json!({ "observer": 1 })));
+    let place =
+        place.with("paths.py", "import sys\nprint(sys.path)\n").with("flags.py", "import sys\nprint(sys.flags)\n");
+    let ran = place.run(&format!("check . --subject '{EXECUTABLE}' --json"));
+    let summary = ran.json();
+    assert_eq!((&summary["findings"], &summary["hazard_by_rule"]), (&json!([]), &json!({ "observer": 3 })));
+    ran.says("case.py: not compared: observer");
 }
 
 #[test]

@@ -60,6 +60,7 @@ impl Vm {
     /// Whether the value takes positions as subscripts, for all that CPython can tell.
     fn is_sequence(&self, value: &Value) -> bool {
         value.as_dict().is_none()
+            && !matches!(value.builtin_type(), Type::GenericAlias | Type::Union)
             && self.class_of(value).lookup(name!("__getitem__")).is_some_and(|method| {
                 matches!(
                     native_owner(&method),
@@ -92,6 +93,10 @@ impl Vm {
         match (self.lookup_special(iterator, name!("__next__"))?, iterator.base()) {
             (Some(method), Value::Iterator(native)) if native_owner(&method) == Some(native.builtin_type()) => {
                 native.next(self)
+            }
+            // Like a generator, it raises nothing if it returns nothing.
+            (Some(_), wrapper) if wrapper.builtin_type() == Type::CoroutineWrapper => {
+                self.generator_next(&crate::generator::receiver(wrapper))
             }
             (Some(method), _) => self.call_unbound(&method, iterator, &[]).map(Some),
             // Every class that `type` makes has the slot, with a stub in it.

@@ -59,7 +59,7 @@ impl Vm {
 
     /// Whether CPython gives the value's type a table of sequence slots, which decides some wordings.
     fn has_sequence_slots(&self, value: &Value) -> bool {
-        !self.class_of(value).is_builtin
+        self.class_of(value).is_made_by_type()
             || self.has_special(value, name!("__len__"))
             || self.has_special(value, name!("__contains__"))
     }

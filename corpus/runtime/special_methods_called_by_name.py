@@ -1,0 +1,34 @@
+# Special methods of builtin types check their arguments, or do not, when a program calls them itself.
+def attempt(action):
+    try:
+        print(action())
+    except Exception as error:
+        print(repr(error))
+
+
+def numbers():
+    yield
+
+
+class Built(OSError):
+    def __new__(cls, *arguments):
+        return super().__new__(cls, 2, "new")
+
+    def __init__(self, *arguments):
+        super().__init__(3, "init")
+
+
+class Initialised(OSError):
+    def __init__(self, *arguments):
+        super().__init__(3, "init")
+
+
+for descriptor in property(numbers), staticmethod(numbers), classmethod(numbers), Built().__init__:
+    attempt(lambda: descriptor.__get__(None))
+attempt(lambda: numbers().__init__(1))
+attempt(lambda: object().__init__(1))
+attempt(lambda: range(1).__format__(None))
+attempt(lambda: (Built(1), Initialised(1), Built(1).errno))
+attempt(lambda: delattr(staticmethod(numbers), "__dict__"))
+attempt(lambda: setattr(list.append, "__name__", "add"))
+attempt(lambda: iter(int | str))
