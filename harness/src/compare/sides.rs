@@ -182,7 +182,13 @@ impl Sides {
                 .map(drop);
         }
         let vetted = self.reference_is_embedded && guard_took.is_some();
-        let reference_took = run(Stage::Reference { vetted }, &mut self.reference, guard_took)?;
+        let reference_took = match run(Stage::Reference { vetted }, &mut self.reference, guard_took) {
+            // An earlier case may have corrupted that process, and there is a new one now.
+            Err((stage, Halt::Crashed(_))) if !self.reference_is_embedded => {
+                run(stage, &mut self.reference, guard_took)
+            }
+            ran => ran,
+        }?;
         match run(Stage::Subject, &mut self.subject, guard_took.or(Some(reference_took))) {
             Err((stage, Halt::OverBudget(_))) => Err((stage, Halt::Hung)),
             ran => ran.map(drop),
