@@ -4,12 +4,12 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use crate::environment::Environment;
-use crate::frame::{Frame, Frames};
+use crate::frame::Frames;
 use crate::interpreter::{Code, Origin};
 use crate::modules::Modules;
 use crate::trace::Tracing;
 use crate::types::Builtins;
-use crate::value::{Dict, Hint, LookupCache, Value, heap, name};
+use crate::value::{Dict, Hint, Value, heap, name};
 use crate::{Error, Halt, PyResult};
 
 /// Deeper than this, CPython's answer depends on the size of its C stack.
@@ -43,17 +43,13 @@ thread_local! {
 ///
 /// Dropping it frees all that the run made, cycles too, and runs no finaliser. Lists, dicts and other
 /// mutable values that are kept past that point may be empty.
-#[expect(clippy::vec_box, reason = "frames move between this list and the thread, so each is a pointer")]
 pub struct Vm {
     pub(crate) builtins: &'static Builtins,
-    pub(crate) lookups: &'static LookupCache,
     pub(crate) frames: Frames,
     /// What an instruction has left for the loop to unwind.
     pub(crate) thrown: Option<(Error, Origin)>,
     /// What a frame has returned or yielded to Rust, on its way out of the loop.
     pub(crate) handed_back: Value,
-    /// Finished frames, emptied for the next calls.
-    pub(crate) spare_frames: Vec<Box<Frame>>,
     pub(crate) tracing: Tracing,
     pub(crate) modules: Modules,
     pub(crate) environment: Rc<dyn Environment>,
@@ -86,11 +82,9 @@ impl Vm {
         RUNS_STARTED.set(RUNS_STARTED.get() + 1);
         Self {
             builtins,
-            lookups: LookupCache::of_this_thread(),
             frames: Frames::new(),
             thrown: None,
             handed_back: Value::Null,
-            spare_frames: Vec::new(),
             tracing: Tracing::default(),
             modules: Modules::new(builtins),
             environment,
@@ -148,17 +142,23 @@ impl Vm {
     }
 
     /// Guards every recursion in Rust, so that it cannot overflow the stack.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> PyResult<T>) -> PyResult<T> {
         if self.native_depth >= MAX_NATIVE_DEPTH {
             return Err(self.halt(Halt::Unsupported("recursion that only the size of the C stack bounds".into())));
         }
         self.native_depth += 1;
         let is_low = self.native_depth % LEVELS_PER_STACK_CHECK == 1 && is_stack_low();
-        let result = if is_low { stacker::grow(STACK_SEGMENT, || work(self)) } else { work(self) };
+        let result = if is_low { on_new_stack(|| work(self)) } else { work(self) };
         self.native_depth -= 1;
         result
     }
+}
+
+#[cold]
+#[inline(never)]
+fn on_new_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::grow(STACK_SEGMENT, work)
 }
 
 #[inline(never)]
@@ -168,11 +168,7 @@ fn is_stack_low() -> bool {
 
 impl Drop for Vm {
     fn drop(&mut self) {
-        while !self.frames.is_empty() {
-            self.frames.pop();
-        }
-        self.frames.innermost.handled = Value::Null;
-        self.spare_frames.drain(..).for_each(Frame::set_aside);
+        self.frames.close();
         self.tracing = Tracing::default();
         std::mem::take(&mut self.modules).close(self.builtins);
         heap::empty_all();

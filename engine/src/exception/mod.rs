@@ -7,6 +7,7 @@ mod traceback;
 
 use std::mem::replace;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use crate::error::raise;
 use crate::types::{Builtins, Type};
@@ -86,7 +87,14 @@ impl Error {
         self.with_attribute_details(object.clone(), name.clone().into())
     }
 
-    pub(crate) fn with_attribute_details(self, object: Value, name: Value) -> Self {
+    /// The same where CPython does that only until it has specialised the instruction.
+    pub(crate) fn with_unknown_attribute_context(self) -> Self {
+        static UNKNOWN: LazyLock<String> =
+            LazyLock::new(|| "the name and obj of an AttributeError from a getter that may be specialised".into());
+        self.with_attribute_details(Value::Missing(&UNKNOWN), Value::Missing(&UNKNOWN))
+    }
+
+    fn with_attribute_details(self, object: Value, name: Value) -> Self {
         if let Self::Raised(exception) = &self
             && self.is(Type::AttributeError)
             && exception.field(DETAIL).is_null()
@@ -150,10 +158,17 @@ impl Vm {
         Error::Raised(exception)
     }
 
+    #[inline]
     pub(crate) fn chain_to_handled(&mut self, exception: &Rc<Instance>) {
-        let Some(handled) = self.handled_exception().filter(|handled| !Rc::ptr_eq(handled, exception)) else { return };
+        if let Some(handled) = self.handled_exception().filter(|handled| !Rc::ptr_eq(handled, exception)) {
+            Self::chain(exception, handled);
+        }
+    }
+
+    #[inline(never)]
+    fn chain(exception: &Rc<Instance>, handled: Rc<Instance>) {
         // Cut the link that would close a loop. A program can make other loops, so the walk watches for them.
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = std::collections::HashSet::with_hasher(foldhash::fast::FixedState::default());
         let mut link = handled.clone();
         while let Value::Instance(context) = link.field(CONTEXT) {
             if Rc::ptr_eq(&context, exception) {

@@ -102,32 +102,39 @@ impl FrameObject {
     #[inline(always)]
     fn release_attachments(&self) {
         heap::release(self.tracer.take());
-        if let Some(extras) = self.extras.take() {
-            heap::release(extras.into());
+        if self.extras.borrow().is_some()
+            || self.locals_cache.borrow().is_some()
+            || !self.overwritten.borrow().is_empty()
+        {
+            self.release_locals();
         }
-        if let Some(cache) = self.locals_cache.take() {
-            heap::release(cache.into());
-        }
-        if !self.overwritten.borrow().is_empty() {
-            heap::release_all(self.overwritten.take());
-        }
+    }
+
+    #[inline(never)]
+    fn release_locals(&self) {
+        heap::release(self.extras.take().into());
+        heap::release(self.locals_cache.take().into());
+        heap::release_all(self.overwritten.take());
     }
 }
 
 impl Container for FrameObject {
-    #[inline]
+    #[inline(always)]
     fn empty(&self) {
         if let Home::Own(frame) = &mut *self.home.borrow_mut() {
             // Unlike a frame that returns, one that a frame object owns lets go of these before its slots.
             heap::release(frame.function.take().into());
-            heap::release(std::mem::take(&mut frame.namespace));
+            heap::release(frame.namespace.take());
             if frame.top == 0 {
                 // CPython never releases what was written to the slots after `clear()`.
-                frame.values.iter_mut().map(std::mem::take).for_each(heap::leak);
+                let slot_count = frame.code.slot_names.len();
+                frame.values[..slot_count].iter_mut().map(Value::take).for_each(heap::leak);
             }
             frame.clear();
         }
-        heap::release(self.last_caller.take().into());
+        if let Some(caller) = self.last_caller.take() {
+            heap::release(caller.into());
+        }
         self.release_attachments();
     }
 }

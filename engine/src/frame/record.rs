@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::{FrameObject, Home};
 use crate::Vm;
+use crate::code::CodeObject;
 use crate::generator::Generator;
 use crate::interpreter::{Code, Special, StepRef};
 use crate::value::{Function, Value, drop_shared, heap, put};
@@ -14,7 +15,8 @@ const MOST_IDLE_FRAMES: usize = 32;
 const LARGEST_IDLE_FRAME: usize = 256;
 
 thread_local! {
-    /// Emptied frames that no `Vm` has among its spare ones, as they outlived their call or their run.
+    static NO_CODE: Rc<Code> = Code::load(Rc::new(CodeObject::default()));
+    /// Emptied frames that no `Vm` has among its own, as they outlived their call or their run.
     #[expect(clippy::vec_box, reason = "a frame moves between its owners")]
     static IDLE_FRAMES: RefCell<Vec<Box<Frame>>> = const { RefCell::new(Vec::new()) };
 }
@@ -27,6 +29,8 @@ pub(crate) enum Exit {
     Native,
     /// The calling frame's call instruction.
     Call,
+    /// The calling frame's `LOAD_ATTR`, which has run before and holds no operand.
+    Getter,
     /// The calling frame's instruction, which needed this special method.
     Special(Special),
     /// The calling frame's `FOR_ITER`.
@@ -37,11 +41,12 @@ pub(crate) enum Exit {
 
 pub(crate) struct Frame {
     pub code: Rc<Code>,
-    /// Holds the globals, the builtins and the closure. Module code gets a function too; only a spare frame has none.
+    /// Holds the globals, the builtins and the closure. Module code gets a function too; only an empty frame has none.
     pub function: Option<Rc<Function>>,
     /// The mapping of a module or class body; `Null` in a function.
     pub namespace: Value,
-    /// The slots, then the stack. All from `top` on is `Null`, except in the slots of a cleared frame.
+    /// The slots, then the stack: never fewer than the `frame_size` of a code that has begun. All from `top` on is `Null`,
+    /// except in the slots of a cleared frame.
     pub values: Vec<Value>,
     pub top: usize,
     /// The index of the current instruction: the one that `f_lasti` shows.
@@ -61,6 +66,8 @@ pub(crate) struct Frame {
     pub outer_handler: usize,
     /// Whether no tracer was set when its `FOR_ITER` last resumed a generator.
     pub resumed_loop_untraced: bool,
+    /// While a generator's frame runs, the spare whose place it took.
+    pub displaced: Option<Box<Frame>>,
 }
 
 impl Frame {
@@ -69,29 +76,26 @@ impl Frame {
         self.function.as_ref().expect("a frame in use has a function")
     }
 
-    /// A frame for a function, with every slot unbound. It reuses a spare one if it can.
+    /// Puts an empty frame at the start of a function, with every slot unbound.
     #[inline(always)]
-    #[expect(clippy::vec_box, reason = "a frame moves between its owners")]
-    pub fn of(spares: &mut Vec<Box<Self>>, function: Rc<Function>, exit: Exit) -> Box<Self> {
+    pub fn prepare(&mut self, function: Rc<Function>, exit: Exit) {
         let function = ManuallyDrop::new(function);
         let code = function.code.borrow();
-        let mut frame = ManuallyDrop::new(spares.pop().unwrap_or_else(|| Self::spare(&code)));
-        if !frame.is_ready_for(&code) {
-            frame.make_ready_for(&code);
+        if !self.is_ready_for(&code) {
+            self.make_ready_for(&code);
         }
-        frame.begin(&code, exit);
+        self.begin(&code, exit);
         drop(code);
-        forget(frame.function.replace(ManuallyDrop::into_inner(function)));
-        ManuallyDrop::into_inner(frame)
+        forget(self.function.replace(ManuallyDrop::into_inner(function)));
     }
 
-    /// Whether a spare frame can begin the code without allocating or freeing.
+    /// Whether an empty frame can begin the code without allocating or freeing.
     #[inline(always)]
     pub fn is_ready_for(&self, code: &Rc<Code>) -> bool {
-        self.values.len() >= code.frame_size && Rc::strong_count(&self.code) > 1
+        Rc::ptr_eq(&self.code, code) || self.values.len() >= code.frame_size && Rc::strong_count(&self.code) > 1
     }
 
-    /// Puts a spare frame that is ready for the code at its start. It is yet to be given its function.
+    /// Puts an empty frame that is ready for the code at its start. It is yet to be given its function.
     #[inline(always)]
     pub fn begin(&mut self, code: &Rc<Code>, exit: Exit) {
         (self.top, self.at, self.next, self.resume, self.exit) = (code.slot_names.len(), 0, 0, None, exit);
@@ -117,14 +121,15 @@ impl Frame {
         });
     }
 
+    /// An empty frame.
     #[inline(never)]
-    pub(super) fn spare(code: &Rc<Code>) -> Box<Self> {
+    pub(super) fn idle() -> Box<Self> {
         if let Some(idle) = IDLE_FRAMES.with_borrow_mut(Vec::pop) {
             return idle;
         }
         let (namespace, values, object) = Default::default();
         Box::new(Self {
-            code: code.clone(),
+            code: NO_CODE.with(Rc::clone),
             function: None,
             namespace,
             values,
@@ -138,6 +143,7 @@ impl Frame {
             handled: Value::Null,
             outer_handler: 0,
             resumed_loop_untraced: false,
+            displaced: None,
         })
     }
 
@@ -151,7 +157,7 @@ impl Frame {
     #[inline(always)]
     pub fn pop(&mut self) -> Value {
         let top = self.top - 1;
-        let value = take(&mut self.values[top]);
+        let value = self.values[top].take();
         self.top = top;
         value
     }
@@ -206,9 +212,22 @@ impl Frame {
         }
     }
 
+    /// Empties the frame if nothing dies of that, and else for as long as nothing does.
+    #[inline(always)]
+    pub fn try_empty(&mut self) -> Option<()> {
+        (self.object.get().is_none() && self.namespace.is_null()).then_some(())?;
+        for value in self.values.get_mut(..self.top)?.iter_mut().rev() {
+            (!value.is_last()).then_some(())?;
+            forget(value.take().into_last());
+        }
+        drop_shared(self.function.take_if(|function| Rc::strong_count(function) > 1)?);
+        self.top = 0;
+        Some(())
+    }
+
     /// Releases the function too.
     #[inline(always)]
-    fn empty(&mut self) {
+    pub fn empty(&mut self) {
         self.clear();
         // Unless it is the last, dropping a reference releases nothing, so it need not wait its turn.
         if let Some(last) = self.function.take().filter(|function| Rc::strong_count(function) == 1) {
@@ -252,46 +271,40 @@ impl Drop for Frame {
 }
 
 impl Vm {
-    #[inline(always)]
-    pub(crate) fn new_frame(&mut self, function: Rc<Function>, exit: Exit) -> Box<Frame> {
-        Frame::of(&mut self.spare_frames, function, exit)
-    }
-
     /// Unlinks the innermost frame, which has returned or unwound, and lets its locals die.
     #[inline(always)]
     pub(crate) fn finish_frame(&mut self) -> Exit {
-        let frame = self.frames.pop();
+        let frame = self.frames.leave();
         let exit = frame.exit;
         if frame.generator.is_none() && frame.object.get().is_none() {
-            self.recycle(frame);
+            frame.empty();
         } else {
-            self.finish_shared_frame(frame);
+            self.finish_shared_frame();
         }
         exit
     }
 
+    /// The same for one that has just been left, and has a generator or a frame object.
     #[inline(never)]
-    fn finish_shared_frame(&mut self, mut frame: Box<Frame>) {
-        let generator = frame.generator.take();
-        let handled = take(&mut frame.handled);
+    fn finish_shared_frame(&mut self) {
+        let (_, frame) = self.frames.with_spare();
+        let (generator, handled, outer_handler) =
+            (frame.generator.take(), take(&mut frame.handled), frame.outer_handler);
         if let Some(generator) = &generator {
             generator.mark_finished();
-            self.frames.handler = frame.outer_handler;
         }
         if frame.is_watched() {
-            frame.retire(if generator.is_some() { None } else { self.complete_frame_object(self.frames.len()) });
+            let caller = if generator.is_some() { None } else { self.complete_frame_object(self.frames.len()) };
+            self.frames.take_spare().retire(caller);
         } else {
             heap::release(frame.object.take().into());
-            self.recycle(frame);
+            frame.empty();
+            frame.displaced.take().into_iter().for_each(Frame::set_aside);
         }
         heap::release(handled);
-    }
-
-    #[inline(always)]
-    fn recycle(&mut self, frame: Box<Frame>) {
-        let mut frame = ManuallyDrop::new(frame);
-        frame.empty();
-        self.spare_frames.push(ManuallyDrop::into_inner(frame));
+        if generator.is_some() {
+            self.frames.handler = outer_handler;
+        }
     }
 
     /// Ends all but the outermost `count` frames of a halted run, so that their frame objects stay readable.

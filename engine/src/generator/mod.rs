@@ -117,6 +117,13 @@ impl Generator {
         Some(frame.as_ref()?.object.get_or_init(|| FrameObject::new(Home::Generator(Rc::downgrade(self)))).clone())
     }
 
+    /// Tells the frame object of a frame that the generator has just been given where that is.
+    fn reclaim_frame_object(self: &Rc<Self>) {
+        if let Some(frame) = self.frame.borrow().as_ref().filter(|frame| frame.object.get().is_some()) {
+            frame.rehome(Home::Generator(Rc::downgrade(self)));
+        }
+    }
+
     /// What it is yielding from or awaiting.
     fn delegate(&self) -> Option<Value> {
         (self.state() == State::Delegating).then(|| self.frame().peek(0).clone())
@@ -155,9 +162,7 @@ impl Drop for Generator {
             is_finalized: Cell::new(true),
             asynchronous: take(&mut self.asynchronous),
         });
-        if let Some(frame) = &*revived.frame.borrow() {
-            frame.rehome(Home::Generator(Rc::downgrade(&revived)));
-        }
+        revived.reclaim_frame_object();
         heap::defer(Pending::Finalize(revived.into()));
     }
 }

@@ -8,7 +8,7 @@ use crate::code::Opcode;
 use crate::error::raise;
 use crate::frame::{Exit, Frame, Home};
 use crate::types::Type;
-use crate::value::{Instance, Value, name};
+use crate::value::{Instance, Value, drop_shared, name};
 use crate::{Error, PyResult, Vm};
 
 /// Marks a `RESUME` that no `try` or `with` of the program's surrounds.
@@ -21,31 +21,52 @@ pub(super) enum Step {
 }
 
 impl Vm {
-    /// Takes the generator's frame, which is to be the innermost.
+    /// Makes the generator's frame the innermost. There must be a spare frame, and a frame object is not told.
     #[inline(always)]
-    fn link(&self, generator: Rc<Generator>, exit: Exit) -> ManuallyDrop<Box<Frame>> {
+    fn link(&mut self, generator: Rc<Generator>, exit: Exit) -> &mut Frame {
         let generator = ManuallyDrop::new(generator);
         let mut frame = ManuallyDrop::new(generator.frame.take().expect("the generator holds its frame"));
-        frame.exit = exit;
         generator.state.set(State::Running);
+        frame.exit = exit;
         forget(frame.generator.replace(ManuallyDrop::into_inner(generator)));
-        if frame.object.get().is_some() {
-            frame.rehome(Home::Thread(self.frames.len()));
-        }
-        frame
+        self.frames.push(ManuallyDrop::into_inner(frame))
     }
 
-    /// Gives the innermost frame back to its generator.
+    /// Gives the innermost frame back to its generator, of which it gives the reference. A frame object is not told.
     #[inline(always)]
-    fn unlink(&mut self, state: State) {
-        let mut frame = ManuallyDrop::new(self.frames.pop());
+    fn unlink(&mut self, state: State) -> Rc<Generator> {
+        let mut frame = ManuallyDrop::new(self.frames.pop_pushed());
         let generator = ManuallyDrop::new(frame.generator.take().expect("only a generator's frame yields"));
-        if frame.object.get().is_some() {
-            frame.rehome(Home::Generator(Rc::downgrade(&generator)));
-        }
         generator.state.set(state);
         forget(generator.frame.borrow_mut().replace(ManuallyDrop::into_inner(frame)));
-        drop(ManuallyDrop::into_inner(generator));
+        ManuallyDrop::into_inner(generator)
+    }
+
+    /// Tells the frame object of a frame that was just linked where that is.
+    #[inline(always)]
+    fn rehome_innermost(&self) {
+        if self.frame().object.get().is_some() {
+            self.frame().rehome(Home::Thread(self.frames.len() - 1));
+        }
+    }
+
+    /// Whether [`Self::resume_at_once`] is all that resuming the generator takes.
+    #[inline(always)]
+    pub(crate) fn can_resume_at_once(&self, generator: &Generator) -> bool {
+        let is_unseen = |frame: &Frame| frame.object.get().is_none();
+        self.may_start_frame()
+            && self.frames.has_spare()
+            && generator.frame.try_borrow_mut().is_ok_and(|frame| frame.as_deref().is_some_and(is_unseen))
+    }
+
+    #[inline(always)]
+    pub(crate) fn resume_at_once(&mut self, generator: Rc<Generator>, sent: Value, exit: Exit) {
+        let (sent, level) = (ManuallyDrop::new(sent), self.frames.len() + 1);
+        let outer_handler = replace(&mut self.frames.handler, level);
+        self.pay_for_frame();
+        let frame = self.link(generator, exit);
+        frame.outer_handler = outer_handler;
+        frame.push(ManuallyDrop::into_inner(sent));
     }
 
     /// Makes a generator that can resume the innermost frame, for the running loop to go on with.
@@ -54,15 +75,13 @@ impl Vm {
         if !self.may_start_frame() {
             return self.refuse_generator(generator, sent);
         }
-        let sent = ManuallyDrop::new(sent);
+        let (generator, sent) = (ManuallyDrop::new(generator), ManuallyDrop::new(sent));
         if exit == Exit::ForIter {
             self.frame_mut().resumed_loop_untraced = !self.tracing.is_tracing();
         }
-        let mut frame = self.link(generator, exit);
-        let level = self.frames.len() + 1;
-        frame.outer_handler = replace(&mut self.frames.handler, level);
-        frame.push(ManuallyDrop::into_inner(sent));
-        self.push_admitted_frame(ManuallyDrop::into_inner(frame));
+        self.frames.with_spare();
+        self.resume_at_once(ManuallyDrop::into_inner(generator), ManuallyDrop::into_inner(sent), exit);
+        self.rehome_innermost();
         Ok(())
     }
 
@@ -73,15 +92,24 @@ impl Vm {
         refusal
     }
 
-    /// The innermost frame yields. It will go on at the instruction after the current one.
+    /// Whether [`Self::suspend_at_once`] is all that a yield of the innermost frame takes.
     #[inline(always)]
-    pub(crate) fn suspend_innermost(&mut self, state: State) -> Exit {
-        let frame = &mut *self.frames.innermost;
-        frame.at = frame.next;
-        self.frames.handler = frame.outer_handler;
-        let exit = frame.exit;
-        self.unlink(state);
-        exit
+    pub(crate) fn can_suspend_at_once(&self) -> bool {
+        let frame = self.frame();
+        frame.object.get().is_none() && frame.generator.as_ref().is_some_and(|owner| Rc::strong_count(owner) > 1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn suspend_at_once(&mut self, state: State) {
+        self.frames.handler = self.frame().outer_handler;
+        drop_shared(self.unlink(state));
+    }
+
+    /// The innermost frame yields.
+    #[inline(always)]
+    pub(crate) fn suspend_innermost(&mut self, state: State) {
+        self.frames.handler = self.frame().outer_handler;
+        self.unlink(state).reclaim_frame_object();
     }
 
     #[inline(never)]
@@ -175,13 +203,14 @@ impl Vm {
             },
         };
         // The delegating frame shows in `f_back` meanwhile, though it does not run.
-        let frame = self.link(generator.clone(), Exit::Native);
-        self.frames.push(ManuallyDrop::into_inner(frame));
+        self.frames.with_spare();
+        self.link(generator.clone(), Exit::Native);
+        self.rehome_innermost();
         let outcome = self.nested(|vm| match &method {
             Value::Generator(inner) => vm.generator_throw(inner, args, exit_closes),
             _ => vm.call(&method, args),
         });
-        self.unlink(State::Delegating);
+        self.unlink(State::Delegating).reclaim_frame_object();
         Ok(Some(outcome))
     }
 

@@ -3,11 +3,11 @@
 use std::mem::{forget, replace, take};
 use std::rc::Rc;
 
-use crate::code::{CodeFlags, CodeObject};
+use crate::code::CodeFlags;
 use crate::frame::Frame;
 use crate::object::closest_name;
 use crate::types::Type;
-use crate::value::{Args, Dict, Function, FunctionAttribute, Str, Value, heap, put};
+use crate::value::{Args, Dict, FunctionAttribute, Str, Value, heap, put};
 use crate::{Error, PyResult, Vm};
 
 /// The text of a `TypeError`, after the function's name.
@@ -17,18 +17,22 @@ type Complaint = Box<str>;
 /// `Null`.
 #[inline(always)]
 pub(super) fn bind_operands(frame: &mut Frame, operands: &mut [Value], names: &[Value]) -> Result<(), Complaint> {
-    if !names.is_empty() || frame.code.plain_arity != operands.len() {
+    let (given, arity) = (operands.len(), frame.code.plain_arity);
+    if !names.is_empty() || !(given..usize::MAX).contains(&arity) {
         return bind_any_operands(frame, operands, names);
     }
     fill(&mut frame.values, operands.iter_mut().map(take));
-    Ok(())
+    if given == arity { Ok(()) } else { frame.fill_defaults(given) }
 }
 
 #[inline(never)]
 fn bind_any_operands(frame: &mut Frame, operands: &mut [Value], names: &[Value]) -> Result<(), Complaint> {
     let (positional, named) = operands.split_at_mut(operands.len() - names.len());
     let outcome = bind(frame, positional.iter_mut().map(take), names.iter().filter_map(Value::as_str).zip(&*named));
-    operands.iter_mut().map(take).for_each(heap::release);
+    if outcome.is_err() {
+        positional.iter_mut().map(take).for_each(heap::release);
+    }
+    named.iter_mut().map(take).for_each(heap::release);
     outcome
 }
 
@@ -64,84 +68,86 @@ fn fill(slots: &mut [Value], values: impl Iterator<Item = Value>) {
 #[inline(always)]
 fn bind<'a>(
     frame: &mut Frame,
-    positional: impl ExactSizeIterator<Item = Value>,
+    mut positional: impl ExactSizeIterator<Item = Value>,
     keywords: impl Iterator<Item = (&'a Rc<Str>, &'a Value)> + Clone,
 ) -> Result<(), Complaint> {
-    let function = frame.function.as_deref().expect("a frame in use has a function");
-    if !frame.code.has(CodeFlags::OPTIMIZED) {
-        frame.namespace = function.globals.clone().into();
+    let code = frame.code.object();
+    let (flags, given) = (code.flags, positional.len().min(code.arg_count as usize));
+    fill(&mut frame.values[..given], &mut positional);
+    if !flags.contains(CodeFlags::OPTIMIZED) {
+        frame.namespace = frame.function().globals.clone().into();
     }
-    Binder { function, code: frame.code.object(), names: &frame.code.slot_names, slots: &mut frame.values }
-        .bind(positional, keywords)
+    if flags.contains(CodeFlags::VARARGS) {
+        let slot = frame.named_count();
+        put(&mut frame.values, slot, Value::tuple(&mut positional));
+    }
+    let surplus = positional.count();
+    if flags.contains(CodeFlags::VARKEYWORDS) || keywords.size_hint().1 != Some(0) {
+        frame.bind_keywords(keywords)?;
+    }
+    if surplus > 0 {
+        return Err(frame.too_many_positional(given + surplus));
+    }
+    if given == frame.named_count() { Ok(()) } else { frame.fill_defaults(given) }
 }
 
 impl Vm {
+    /// Starts the spare frame, if its arguments were bound.
     #[inline(always)]
-    pub(super) fn check_binding(&mut self, frame: &Frame, outcome: Result<(), Complaint>) -> PyResult<()> {
-        outcome.map_err(|complaint| self.binding_error(frame, complaint))
+    pub(super) fn start_bound(&mut self, outcome: Result<(), Complaint>) -> PyResult<()> {
+        match outcome {
+            Ok(()) => self.start_spare(),
+            Err(complaint) => Err(self.binding_error(complaint)),
+        }
     }
 
     #[cold]
-    fn binding_error(&mut self, frame: &Frame, complaint: Complaint) -> Error {
-        self.error(Type::TypeError, format!("{}() {complaint}", frame.function().qualname()))
+    fn binding_error(&mut self, complaint: Complaint) -> Error {
+        let message = format!("{}() {complaint}", self.frames.with_spare().1.function().qualname());
+        let error = self.error(Type::TypeError, message);
+        self.frames.with_spare().1.empty();
+        error
     }
 }
 
-struct Binder<'a> {
-    function: &'a Function,
-    code: &'a CodeObject,
-    names: &'a [Rc<Str>],
-    slots: &'a mut [Value],
-}
-
-impl Binder<'_> {
+impl Frame {
     fn positional_count(&self) -> usize {
-        self.code.arg_count as usize
+        self.code.object().arg_count as usize
     }
 
     fn named_count(&self) -> usize {
-        (self.code.arg_count + self.code.keyword_only_count) as usize
+        self.positional_count() + self.code.object().keyword_only_count as usize
     }
 
-    #[inline(always)]
-    fn bind<'a>(
+    #[inline(never)]
+    fn bind_keywords<'a>(
         &mut self,
-        mut positional: impl ExactSizeIterator<Item = Value>,
         keywords: impl Iterator<Item = (&'a Rc<Str>, &'a Value)> + Clone,
     ) -> Result<(), Complaint> {
-        let (positional_count, named_count) = (self.positional_count(), self.named_count());
-        let has_varargs = self.code.flags.contains(CodeFlags::VARARGS);
-        let given = positional.len().min(positional_count);
-        fill(&mut self.slots[..given], &mut positional);
-        if has_varargs {
-            put(self.slots, named_count, Value::tuple(&mut positional));
+        let (first, end) = (self.code.object().positional_only_count as usize, self.named_count());
+        let extra_slot = end + usize::from(self.code.has(CodeFlags::VARARGS));
+        let has_extra = self.code.has(CodeFlags::VARKEYWORDS);
+        if has_extra {
+            put(&mut self.values, extra_slot, Dict::new().into());
         }
-        let surplus = positional.count();
-        let extra_keywords = self.code.flags.contains(CodeFlags::VARKEYWORDS).then(Dict::new);
-        if let Some(extra) = &extra_keywords {
-            put(self.slots, named_count + usize::from(has_varargs), extra.clone().into());
-        }
-        let nameable = self.code.positional_only_count as usize..named_count;
         for (name, value) in keywords.clone() {
-            match (nameable.clone().find(|&slot| *self.names[slot] == **name), &extra_keywords) {
-                (Some(slot), _) if self.slots[slot].is_null() => forget(replace(&mut self.slots[slot], value.clone())),
-                (Some(_), _) => return Err(format!("got multiple values for argument '{name}'").into()),
-                (None, Some(extra)) => extra.set_str(name, value.clone()),
-                (None, None) => {
-                    return Err(self.unexpected_keyword(name, &keywords.map(|(name, _)| name).collect::<Vec<_>>()));
+            match self.code.slot_names[first..end].iter().position(|parameter| parameter == name) {
+                Some(at) if self.values[first + at].is_null() => put(&mut self.values, first + at, value.clone()),
+                None if has_extra && let Value::Dict(extra) = &self.values[extra_slot] => {
+                    extra.set_str(name, value.clone())
                 }
+                Some(_) => return Err(given_twice(name)),
+                None => return Err(self.unexpected_keyword(name, keywords.map(|(name, _)| name))),
             }
         }
-        if surplus > 0 {
-            return Err(self.too_many_positional(positional_count + surplus));
-        }
-        self.fill_defaults(given)
+        Ok(())
     }
 
     #[cold]
-    fn unexpected_keyword(&self, name: &str, given: &[&Rc<Str>]) -> Complaint {
+    fn unexpected_keyword<'a>(&self, name: &str, given: impl Iterator<Item = &'a Rc<Str>>) -> Complaint {
+        let given: Vec<_> = given.collect();
         let (positional_only, nameable) =
-            self.names[..self.named_count()].split_at(self.code.positional_only_count as usize);
+            self.code.slot_names[..self.named_count()].split_at(self.code.object().positional_only_count as usize);
         let is_given = |parameter: &&Rc<Str>| given.contains(parameter);
         let misused: Vec<&str> = positional_only.iter().filter(is_given).map(|name| &***name).collect();
         if !misused.is_empty() {
@@ -155,22 +161,17 @@ impl Binder<'_> {
         .into()
     }
 
-    fn defaults(&self) -> Rc<crate::value::Tuple> {
-        self.function
-            .get(FunctionAttribute::Defaults)
-            .as_tuple()
-            .cloned()
-            .unwrap_or_else(|| crate::value::Tuple::new([]))
-    }
-
     #[cold]
     fn too_many_positional(&self, given: usize) -> Complaint {
-        let (most, default_count) = (self.positional_count(), self.defaults().len());
+        let (most, default_count) = (
+            self.positional_count(),
+            self.function().get(FunctionAttribute::Defaults).as_tuple().map_or(0, |all| all.len()),
+        );
         let takes = match default_count {
             0 => counted(most, "positional argument"),
             _ => format!("from {} to {most} positional arguments", most as i64 - default_count as i64),
         };
-        let got = match self.slots[most..self.named_count()].iter().filter(|slot| !slot.is_null()).count() {
+        let got = match self.values[most..self.named_count()].iter().filter(|slot| !slot.is_null()).count() {
             0 => format!("{given} {}", if given == 1 { "was" } else { "were" }),
             keyword_only => format!(
                 "{} (and {}) were",
@@ -182,43 +183,65 @@ impl Binder<'_> {
     }
 
     /// Completes the parameters from the slot `first` on.
-    #[inline(always)]
+    #[inline(never)]
     fn fill_defaults(&mut self, first: usize) -> Result<(), Complaint> {
         let (positional_count, named_count) = (self.positional_count(), self.named_count());
+        let function = self.function.as_deref().expect("a frame in use has a function");
         let mut is_complete = true;
-        for (slot, place) in (first..).zip(&mut self.slots[first..named_count]).filter(|(_, place)| place.is_null()) {
-            let default = match positional_count.checked_sub(slot + 1) {
-                Some(from_end) => self
-                    .function
-                    .get(FunctionAttribute::Defaults)
-                    .as_tuple()
-                    .and_then(|all| all.iter().nth_back(from_end).cloned()),
-                None => self
-                    .function
-                    .get(FunctionAttribute::KeywordDefaults)
-                    .as_dict()
-                    .and_then(|all| all.get_str(&self.names[slot])),
-            };
-            is_complete &= default.is_some();
-            forget(replace(place, default.unwrap_or_default()));
+        if first < positional_count {
+            let defaults = function.get(FunctionAttribute::Defaults);
+            let mut defaults = defaults.as_tuple().map_or(&[][..], |all| all).iter();
+            for slot in self.values[first..positional_count].iter_mut().rev() {
+                match defaults.next_back() {
+                    _ if !slot.is_null() => {}
+                    Some(default) => forget(replace(slot, default.clone())),
+                    None => is_complete = false,
+                }
+            }
+        }
+        if positional_count < named_count {
+            is_complete &= self.fill_keyword_defaults();
         }
         if is_complete { Ok(()) } else { self.report_missing() }
     }
 
+    /// Tells whether every keyword-only parameter is bound now.
+    #[inline(never)]
+    fn fill_keyword_defaults(&mut self) -> bool {
+        let mut is_complete = true;
+        for slot in self.positional_count()..self.named_count() {
+            if self.values[slot].is_null() {
+                let defaults = self.function().get(FunctionAttribute::KeywordDefaults);
+                let default = defaults.as_dict().and_then(|all| all.get_str(&self.code.slot_names[slot]));
+                drop(defaults);
+                is_complete &= default.is_some();
+                put(&mut self.values, slot, default.unwrap_or_default());
+            }
+        }
+        is_complete
+    }
+
     #[cold]
     fn report_missing(&self) -> Result<(), Complaint> {
-        let (slots, kind) = match self.slots[..self.positional_count()].iter().any(Value::is_null) {
+        let (slots, kind) = match self.values[..self.positional_count()].iter().any(Value::is_null) {
             true => (0..self.positional_count(), "positional"),
             false => (self.positional_count()..self.named_count(), "keyword-only"),
         };
-        let missing: Vec<String> =
-            slots.filter(|&slot| self.slots[slot].is_null()).map(|slot| format!("'{}'", self.names[slot])).collect();
+        let missing: Vec<String> = slots
+            .filter(|&slot| self.values[slot].is_null())
+            .map(|slot| format!("'{}'", self.code.slot_names[slot]))
+            .collect();
         let list = match &missing[..] {
             [most @ .., last] if most.len() > 1 => format!("{}, and {last}", most.join(", ")),
             few => few.join(" and "),
         };
         Err(format!("missing {}: {list}", counted(missing.len(), &format!("required {kind} argument"))).into())
     }
+}
+
+#[cold]
+fn given_twice(name: &str) -> Complaint {
+    format!("got multiple values for argument '{name}'").into()
 }
 
 /// "1 argument", "2 arguments".

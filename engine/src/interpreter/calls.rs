@@ -7,9 +7,9 @@ use super::Code;
 use super::arguments::{bind_borrowed, bind_operands};
 use crate::code::function_attribute;
 use crate::error::{raise, unsupported};
-use crate::frame::{Exit, Frame};
+use crate::frame::Exit;
 use crate::types::Type;
-use crate::value::{Args, Dict, Function, FunctionAttribute, Keyword, Value, heap, name, put};
+use crate::value::{Args, Dict, Function, FunctionAttribute, Keyword, Native, Site, Value, heap, name, put};
 use crate::{PyResult, Vm};
 
 /// Whether this is what a `CALL_KW` with so many arguments assumes.
@@ -28,11 +28,12 @@ fn unpack_method(operands: &mut [Value]) {
 
 impl Vm {
     /// `CALL` and `CALL_KW`: the stack holds the callable, a receiver or NULL, and `count` arguments.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn call_instruction(&mut self, count: usize, keyword_names: &[Value]) -> PyResult<()> {
-        let caller = &mut *self.frames.innermost;
+        let (caller, callee) = self.frames.with_spare();
         let base = caller.top - count - 2;
-        let operands = &mut caller.values[base..caller.top];
+        let top = caller.top;
+        let operands = &mut caller.values[base..top];
         if let [Value::Method(_), Value::Null, ..] = operands {
             unpack_method(&mut operands[..2]);
         }
@@ -42,13 +43,13 @@ impl Vm {
             _ => return self.call_other(base, keyword_names),
         };
         let Value::Function(function) = callable else { unreachable!("it was just checked") };
-        let mut callee = Frame::of(&mut self.spare_frames, function, Exit::Call);
-        let outcome = bind_operands(&mut callee, arguments, keyword_names);
+        callee.prepare(function, Exit::Call);
+        let outcome = bind_operands(callee, arguments, keyword_names);
         caller.top = base;
-        self.check_binding(&callee, outcome)?;
-        self.start_frame(callee)
+        self.start_bound(outcome)
     }
 
+    #[inline(never)]
     pub(super) fn call_with_keywords(&mut self, count: usize) -> PyResult<()> {
         let names = self.pop();
         match names.as_tuple().filter(|_| are_keyword_names(&names, count)) {
@@ -58,11 +59,11 @@ impl Vm {
     }
 
     /// Calls what is at `base` on the stack, and is no Python function.
-    #[inline(always)]
+    #[inline(never)]
     fn call_other(&mut self, base: usize, keyword_names: &[Value]) -> PyResult<()> {
         let operand_count = self.frame().top - base;
         if keyword_names.is_empty()
-            && let Some(started) = self.start_initializer(operand_count)
+            && let Some(started) = self.start_initializer(operand_count, &Site::default())
         {
             return started;
         }
@@ -77,14 +78,38 @@ impl Vm {
     /// Calls what is no Python function with the top of the stack. `N` counts the callable and the receiver or NULL too.
     #[inline(always)]
     pub(super) fn call_popped<const N: usize>(&mut self) -> PyResult<()> {
+        self.call_popped_by::<N>(Self::call_borrowing)
+    }
+
+    /// The same in untraced code, for a callable that is known to be this native.
+    #[inline(always)]
+    pub(super) fn call_popped_native<const N: usize>(&mut self, native: &'static Native) -> PyResult<()> {
+        self.call_popped_by::<N>(
+            #[inline(always)]
+            |vm, _, args| vm.call_native(native, args),
+        )
+    }
+
+    #[inline(always)]
+    fn call_popped_by<const N: usize>(
+        &mut self,
+        call: impl FnOnce(&mut Self, &Value, Args<'_>) -> PyResult,
+    ) -> PyResult<()> {
         // The call leaves these `Null`, so there is nothing to drop.
         let mut operands = ManuallyDrop::new(self.pop_array::<N>());
         let first = 1 + usize::from(operands[1].is_null());
-        let result = self.call_borrowing(&operands[0], Args::new(&operands[first..]));
-        let result = result.map_err(|error| self.failed_call(error, &mut *operands));
-        heap::release_backwards(&mut *operands);
-        self.push(result?);
-        Ok(())
+        match call(self, &operands[0], Args::new(&operands[first..])) {
+            Ok(result) => {
+                self.push(result);
+                heap::release_backwards(&mut *operands);
+                Ok(())
+            }
+            Err(error) => {
+                let error = self.failed_call(error, &mut *operands);
+                heap::release_backwards(&mut *operands);
+                Err(error)
+            }
+        }
     }
 
     #[inline(never)]
@@ -127,49 +152,51 @@ impl Vm {
         }
     }
 
+    /// Starts a frame for a call with borrowed arguments.
     #[inline(always)]
-    pub(super) fn start_frame(&mut self, frame: Box<Frame>) -> PyResult<()> {
-        self.settle()?;
-        self.admit_frame()?;
-        self.push_admitted_frame(frame);
-        Ok(())
-    }
-
-    /// A frame for a call with borrowed arguments, not yet running.
-    #[inline]
-    fn bound_frame(
-        &mut self,
-        function: Rc<Function>,
-        receiver: Option<&Value>,
-        args: Args<'_>,
-        exit: Exit,
-    ) -> PyResult<Box<Frame>> {
-        let mut frame = self.new_frame(function, exit);
-        let outcome = bind_borrowed(&mut frame, receiver, args);
-        self.check_binding(&frame, outcome).map(|()| frame)
+    fn start_borrowing(&mut self, function: Rc<Function>, receiver: Option<&Value>, args: Args<'_>) -> PyResult<()> {
+        let (_, callee) = self.frames.with_spare();
+        callee.prepare(function, Exit::Native);
+        let outcome = bind_borrowed(callee, receiver, args);
+        self.start_bound(outcome)
     }
 
     pub(super) fn call_function_ex(&mut self) -> PyResult<()> {
+        if !matches!(self.frame().peek(1), Value::Tuple(_)) {
+            let tuple = self.collect_starred()?;
+            let frame = self.frame_mut();
+            frame.values[frame.top - 2] = tuple;
+        }
+        let [callable, _, starred, keywords] = self.pop_array();
+        let keywords = match keywords {
+            Value::Null => Vec::new(),
+            Value::Dict(dict) if dict.is_empty() => Vec::new(),
+            Value::Dict(dict) => self.name_keywords(dict.items().into_iter())?,
+            _ => return Err(self.wrong_operand()),
+        };
+        let Value::Tuple(positional) = starred else { unreachable!("it was just checked") };
+        self.spend(positional.len() / 8)?;
+        let Value::Function(function) = callable else {
+            let operands = positional.to_vec();
+            drop(positional);
+            return self.call_and_release(callable, operands, keywords);
+        };
+        let (_, callee) = self.frames.with_spare();
+        callee.prepare(function, Exit::Call);
+        let outcome = bind_borrowed(callee, None, Args { positional: &positional, keywords: &keywords });
+        drop((positional, keywords));
+        self.start_bound(outcome)
+    }
+
+    /// A tuple of what follows `*` in the current call.
+    #[inline(never)]
+    fn collect_starred(&mut self) -> PyResult {
         let starred = self.peek(1);
         if !self.looks_iterable(&starred) {
             let (callee, found) = (self.describe_callable(&self.peek(3))?, self.type_name(&starred));
             return raise!(self, TypeError, "{callee} argument after * must be an iterable, not {found}");
         }
-        let positional = self.collect_unhinted(&starred)?;
-        drop(starred);
-        let [callable, _, _, keywords] = self.pop_array();
-        let keywords = match keywords {
-            Value::Null => Vec::new(),
-            Value::Dict(dict) => self.name_keywords(dict.items().into_iter())?,
-            _ => return Err(self.wrong_operand()),
-        };
-        let Value::Function(function) = callable else {
-            return self.call_and_release(callable, positional, keywords);
-        };
-        let frame =
-            self.bound_frame(function, None, Args { positional: &positional, keywords: &keywords }, Exit::Call)?;
-        drop((positional, keywords));
-        self.start_frame(frame)
+        self.collect_unhinted(&starred).map(Value::tuple)
     }
 
     /// Calls a Python function from Rust.
@@ -180,16 +207,14 @@ impl Vm {
         receiver: Option<&Value>,
         args: Args<'_>,
     ) -> PyResult {
-        let frame = self.bound_frame(function.clone(), receiver, args, Exit::Native)?;
-        self.start_frame(frame)?;
+        self.start_borrowing(function.clone(), receiver, args)?;
         self.run_innermost(None)
     }
 
     /// Runs a function without parameters in a namespace, as a class body or a module is run.
     pub(crate) fn run_in_namespace(&mut self, function: Rc<Function>, namespace: Value) -> PyResult {
-        let mut frame = self.bound_frame(function, None, Args::default(), Exit::Native)?;
-        frame.namespace = namespace;
-        self.start_frame(frame)?;
+        self.start_borrowing(function, None, Args::default())?;
+        self.frame_mut().namespace = namespace;
         self.run_innermost(None)
     }
 
@@ -212,11 +237,29 @@ impl Vm {
         let builtins = match globals.get_hinted(name!("__builtins__"), builtins_hint) {
             None => self.current_builtins(),
             Some(Value::Dict(builtins)) => builtins,
-            Some(Value::Instance(module)) if module.class().is(Type::Module) => module.dict(),
+            Some(Value::Instance(module)) if module.builtin_type() == Type::Module => module.dict(),
             Some(_) => return unsupported!(self, "builtins that are not a dict or a module"),
         };
         code.warmth.join_run(self);
         Ok(Function::new(code, globals, builtins, module))
+    }
+
+    /// The same in the globals of the running function, if their `__builtins__` are still that function's.
+    #[inline(always)]
+    pub(super) fn new_sibling_function(&self, code: &Rc<Code>) -> Option<Rc<Function>> {
+        let ([builtins_hint, module_hint], Function { globals, builtins, .. }) =
+            (&self.function_hints, &**self.frame().function());
+        let is_same = |found: &mut Value| match found {
+            Value::Instance(module) => Some(module.builtin_type() == Type::Module && module.has_dict(builtins)),
+            _ => Some(matches!(found, Value::Dict(dict) if Rc::ptr_eq(dict, builtins))),
+        };
+        globals
+            .visit_hinted::<false, _>(name!("__builtins__"), builtins_hint, is_same)?
+            .unwrap_or(true)
+            .then_some(())?;
+        let module = globals.visit_hinted::<false, _>(name!("__name__"), module_hint, |name| Some(name.clone()))?;
+        code.warmth.join_run(self);
+        Some(Function::new(code.clone(), globals.clone(), builtins.clone(), module.unwrap_or_default()))
     }
 
     pub(crate) fn current_builtins(&self) -> Rc<Dict> {
@@ -225,13 +268,11 @@ impl Vm {
             .map_or_else(|| self.modules.builtins().record().dict(), |frame| frame.function().builtins.clone())
     }
 
-    #[inline(always)]
     pub(super) fn make_function(&mut self, code: &Value) -> PyResult {
         let Value::Code(code) = code else { return Err(self.wrong_operand()) };
         Ok(self.new_function(code.clone(), self.frame().function().globals.clone())?.into())
     }
 
-    #[inline(always)]
     pub(super) fn set_function_attribute(&mut self, which: u32) -> PyResult {
         let [value, Value::Function(function)] = self.pop_array() else { return Err(self.wrong_operand()) };
         let attribute = match (which, &value) {

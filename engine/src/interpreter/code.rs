@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::steps::Steps;
-use crate::code::{CodeFlags, CodeObject, Constant, Handler, Instruction, JumpAnalysis, Opcode};
+use crate::code::{CodeFlags, CodeObject, Constant, Handler, Instruction, JumpAnalysis, Opcode, Slot, SlotKind};
 use crate::data::Set;
 use crate::trace::{Arming, Warmth};
 use crate::types::{Builtins, Type};
@@ -64,6 +64,8 @@ pub struct Code {
     pub(crate) frame_size: usize,
     /// How many parameters there are, if all are positional and the frame needs no namespace; or else `usize::MAX`.
     pub(crate) plain_arity: usize,
+    /// The free variable `__class__`, in code that has a first argument for `super()` too.
+    pub(crate) class_slot: Option<usize>,
     pub(crate) arming: Cell<Arming>,
     pub(crate) warmth: Warmth,
     jumps: OnceCell<JumpAnalysis>,
@@ -95,6 +97,7 @@ impl Code {
         let is_plain =
             object.parameter_count() == object.arg_count as usize && object.flags.contains(CodeFlags::OPTIMIZED);
         let slot_names: Box<[_]> = object.slots.iter().map(|slot| Str::intern(&slot.name)).collect();
+        let is_class_cell = |slot: &Slot| slot.kind.contains(SlotKind::FREE) && slot.name == "__class__";
         CODES_MADE.set(CODES_MADE.get() + 1);
         let mut code = Self {
             serial: CODES_MADE.get(),
@@ -112,6 +115,7 @@ impl Code {
             landings: OnceCell::new(),
             frame_size: object.slots.len() + object.stack_size as usize + SPARE_STACK,
             plain_arity: if is_plain { object.arg_count as usize } else { usize::MAX },
+            class_slot: object.slots.iter().position(is_class_cell).filter(|_| object.arg_count > 0),
             arming: Cell::default(),
             warmth: Warmth::default(),
             jumps: OnceCell::new(),
@@ -231,7 +235,9 @@ fn load_constant(constant: &Constant, shared: &mut SharedTuples) -> Option<Value
         Constant::Str(text) => Value::str(&**text),
         Constant::Bytes(bytes) => Value::Bytes(Rc::new(bytes[..].into())),
         Constant::FrozenSet(items) => Value::FrozenSet(Set::from_constants(load_all(items)?)),
-        Constant::Slice(bounds) => Instance::new(class(Type::Slice), load_all(&bounds[..])?).into(),
+        Constant::Slice(bounds) => {
+            Instance::new(class(Type::Slice), <[_; 3]>::try_from(load_all(&bounds[..])?).ok()?).into()
+        }
         Constant::Tuple(items) => {
             let tuple = Value::tuple(load_all(items)?);
             shared.entry(Rc::as_ptr(items)).or_insert(tuple).clone()

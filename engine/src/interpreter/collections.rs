@@ -40,6 +40,9 @@ impl Vm {
     }
 
     pub(super) fn build_map(&mut self, count: usize) -> PyResult {
+        if count == 0 {
+            return Ok(Dict::new().into());
+        }
         let operands = Tuple::new(self.frame_mut().pop_many(2 * count));
         let dict = Dict::new();
         for [key, value] in operands.as_chunks().0 {
@@ -49,16 +52,27 @@ impl Vm {
     }
 
     pub(super) fn build_string(&mut self, count: usize) -> PyResult {
-        let mut text = String::new();
-        for (position, part) in Tuple::new(self.frame_mut().pop_many(count)).iter().enumerate() {
-            let Some(part) = part.as_str() else {
-                let found = self.type_name(part);
-                return raise!(self, TypeError, "sequence item {position}: expected str instance, {found} found");
-            };
-            self.reserve(text.len() + part.len())?;
-            text.push_str(part);
-        }
+        let parts = self.frame().topmost(count);
+        let size = parts.iter().try_fold(0, |size, part| Some(size + part.as_str()?.len()));
+        let Some(size) = size else { return self.refuse_string_parts(count) };
+        self.reserve(size)?;
+        let (frame, mut text) = (self.frame_mut(), String::with_capacity(size));
+        frame.topmost(count).iter().filter_map(Value::as_str).for_each(|part| text.push_str(part));
+        frame.top -= count;
+        heap::release_backwards(&mut frame.values[frame.top..frame.top + count]);
         Ok(Value::str(text))
+    }
+
+    #[cold]
+    fn refuse_string_parts(&mut self, count: usize) -> PyResult {
+        let parts = Tuple::new(self.frame_mut().pop_many(count));
+        let position = parts.iter().take_while(|part| part.as_str().is_some()).count();
+        raise!(
+            self,
+            TypeError,
+            "sequence item {position}: expected str instance, {} found",
+            self.type_name(&parts[position])
+        )
     }
 
     pub(super) fn convert_value(&mut self, value: &Value, conversion: usize) -> PyResult {

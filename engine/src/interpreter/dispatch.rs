@@ -2,7 +2,7 @@
 
 use std::mem::{ManuallyDrop, take};
 
-use super::{Flow, Op};
+use super::Op;
 use crate::code::Opcode;
 use crate::data::{BinaryOp, CompareOp, UnaryOp};
 use crate::error::unsupported;
@@ -16,19 +16,6 @@ pub(super) const SUBSCRIPT: u32 = 26;
 const COMPARE_WANTS_BOOL: u32 = 16;
 
 impl Vm {
-    /// Runs the current instruction, which decides for itself what the loop does next.
-    #[inline(always)]
-    pub(super) fn divert(&mut self, opcode: Opcode, arg: usize) -> PyResult<Flow> {
-        match opcode {
-            Opcode::Resume => self.trace_resume(arg != 0),
-            Opcode::JumpBackward => self.trace_backward_jump(arg),
-            Opcode::RaiseVarargs => self.raise_varargs(arg),
-            Opcode::Reraise => self.reraise(arg),
-            Opcode::CleanupThrow => self.cleanup_throw(),
-            _ => self.end_async_for(),
-        }
-    }
-
     /// Runs the current instruction, which goes on to the next unless it fails.
     #[inline(always)]
     pub(super) fn dispatch(&mut self, opcode: Opcode, arg: u32) -> PyResult<()> {
@@ -180,11 +167,8 @@ impl Vm {
             Opcode::JumpBackward | Opcode::JumpBackwardNoInterrupt => self.spend(0),
             Opcode::EndSend => self.end_send(),
 
-            Opcode::PushExcInfo => self.push_exc_info(),
-            Opcode::PopExcept => {
-                let previous = self.pop();
-                self.restore_handled(previous)
-            }
+            // Their steps decline only what is no exception.
+            Opcode::PushExcInfo | Opcode::PopExcept => Err(self.wrong_operand()),
             Opcode::CheckEgMatch => self.check_eg_match(),
             Opcode::ExitInitCheck => {
                 let result = self.pop();

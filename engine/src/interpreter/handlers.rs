@@ -54,16 +54,6 @@ impl Vm {
         Ok(flow)
     }
 
-    #[inline(always)]
-    pub(super) fn push_exc_info(&mut self) -> PyResult<()> {
-        let exception = self.exception_operand(0)?;
-        let previous = self.replace_handled(exception.into());
-        let exception = self.pop();
-        self.push(previous);
-        self.push(exception);
-        Ok(())
-    }
-
     /// Makes a saved exception, or `None`, the handled one again.
     #[inline(always)]
     pub(crate) fn restore_handled(&mut self, saved: Value) -> PyResult<()> {

@@ -81,12 +81,12 @@ impl Vm {
     /// The innermost running frame.
     #[inline(always)]
     pub(crate) fn frame(&self) -> &Frame {
-        &self.frames.innermost
+        self.frames.innermost()
     }
 
     #[inline(always)]
     pub(crate) fn frame_mut(&mut self) -> &mut Frame {
-        &mut self.frames.innermost
+        self.frames.innermost_mut()
     }
 
     #[inline(always)]
@@ -105,7 +105,7 @@ impl Vm {
         let frame = self.frame_mut();
         frame.top -= N;
         let operands = &mut frame.values[frame.top..frame.top + N];
-        std::array::from_fn(|index| std::mem::take(&mut operands[index]))
+        std::array::from_fn(|index| operands[index].take())
     }
 
     /// A new reference to the value that has `depth` values above it.
@@ -131,9 +131,30 @@ impl Vm {
     }
 
     #[inline(always)]
-    pub(crate) fn push_admitted_frame(&mut self, frame: Box<Frame>) {
+    pub(crate) fn pay_for_frame(&mut self) {
         self.fuel -= FUEL_PER_FRAME;
-        self.frames.push(frame);
+    }
+
+    /// Makes the spare frame, which is prepared and has its arguments, the innermost.
+    #[inline(always)]
+    fn start_spare(&mut self) -> PyResult<()> {
+        if heap::has_pending() || !self.may_start_frame() {
+            return self.start_spare_in_turn();
+        }
+        self.pay_for_frame();
+        self.frames.enter_spare();
+        Ok(())
+    }
+
+    /// Finalisers that are due run first, and need a spare frame of their own.
+    #[cold]
+    fn start_spare_in_turn(&mut self) -> PyResult<()> {
+        let frame = self.frames.take_spare();
+        self.settle()?;
+        self.admit_frame()?;
+        self.pay_for_frame();
+        self.frames.push(frame).displaced = None;
+        Ok(())
     }
 
     #[cold]
@@ -148,7 +169,7 @@ impl Vm {
     pub(crate) fn run_innermost(&mut self, thrown: Option<Rc<Instance>>) -> PyResult {
         debug_assert!(self.frame().exit == Exit::Native);
         self.run_nested(thrown)?;
-        let value = std::mem::take(&mut self.handed_back);
+        let value = self.handed_back.take();
         self.settle()?;
         Ok(value)
     }
@@ -156,7 +177,10 @@ impl Vm {
     #[inline(never)]
     fn run_nested(&mut self, thrown: Option<Rc<Instance>>) -> PyResult<()> {
         let callers = self.frames.len() - 1;
-        match self.nested(|vm| vm.interpret(thrown)) {
+        match self.nested(
+            #[inline(always)]
+            |vm| vm.interpret(thrown),
+        ) {
             Ok(()) => Ok(()),
             Err(Error::Halted) => {
                 self.abandon_frames(callers);

@@ -7,11 +7,11 @@
 use std::mem::take;
 use std::rc::Rc;
 
-use super::arguments::bind_borrowed;
+use super::arguments::{bind_borrowed, bind_operands};
 use crate::code::Hazard;
 use crate::frame::{Exit, Frame};
 use crate::types::Type;
-use crate::value::{Args, Class, Function, Instance, Str, Value, heap, name, put};
+use crate::value::{Args, Class, Function, Instance, Site, Str, Value, heap, name, put};
 use crate::{Error, Halt, PyResult, Vm};
 
 /// A method that is running, with its arguments on top of the caller's stack.
@@ -35,35 +35,36 @@ impl Special {
     }
 }
 
-/// A Python function whose frame ends when it is called, as a generator's does not.
-#[inline(always)]
-fn as_ordinary_function(value: &Value) -> Option<Rc<Function>> {
-    match value {
-        Value::Function(function) if !function.code.borrow().object().is_resumable() => Some(function.clone()),
-        _ => None,
-    }
-}
-
 /// The `__init__` of a class that leaves the rest of making an instance to `object`.
 #[inline(always)]
-fn plain_initializer(class: &Class) -> Option<Rc<Function>> {
+fn plain_initializer(class: &Class, site: &Site) -> Option<Rc<Function>> {
     if class.builtin != Type::Object || class.metaclass.is_some() {
         return None;
     }
+    match site.recall(class.number) {
+        Some(init) => init.inherited.borrow().as_ordinary_function(),
+        None => find_plain_initializer(class, site),
+    }
+}
+
+#[inline(never)]
+fn find_plain_initializer(class: &Class, site: &Site) -> Option<Rc<Function>> {
     let is_objects =
         |new: &Value| matches!(new, Value::Native(new) if new.owner == Some(Type::Object) && new.is_constructor);
     class.inspect(name!("__new__"), is_objects).then_some(())?;
-    class.inspect(name!("__init__"), as_ordinary_function)
+    // While the entry for `__new__` is in the cache, the site hears of a change to that too.
+    site.renew(class.number, name!("__init__"));
+    class.inspect(name!("__init__"), Value::as_ordinary_function)
 }
 
 impl Vm {
     /// Starts `__init__`, if the first of a call's operands is a class that needs no more.
     #[inline(always)]
-    pub(super) fn start_initializer(&mut self, operand_count: usize) -> Option<PyResult<()>> {
+    pub(super) fn start_initializer(&mut self, operand_count: usize, site: &Site) -> Option<PyResult<()>> {
         let caller = self.frame_mut();
         let operands = &mut caller.values[caller.top - operand_count..];
         let [Value::Class(class), Value::Null, ..] = operands else { return None };
-        let (initializer, instance) = (plain_initializer(class)?, Instance::new(class, []));
+        let (initializer, instance) = (plain_initializer(class, site)?, Instance::new(class, []));
         put(operands, 1, instance.into());
         Some(self.start_special_call(initializer, Special::Init(operand_count as u32 - 1)))
     }
@@ -71,7 +72,8 @@ impl Vm {
     /// Starts `__getitem__`, if the operands of a subscript need it.
     #[inline(always)]
     pub(super) fn start_item_getter(&mut self) -> Option<PyResult<()>> {
-        let getter = self.frame().peek(1).as_instance()?.class().inspect(name!("__getitem__"), as_ordinary_function)?;
+        let getter =
+            self.frame().peek(1).as_instance()?.class().inspect(name!("__getitem__"), Value::as_ordinary_function)?;
         Some(self.start_special_call(getter, Special::GetItem))
     }
 
@@ -83,9 +85,9 @@ impl Vm {
             return None;
         }
         let (getter, special) = match self.access_hook(self.frame().peek(0), name!("__getattribute__")) {
-            Some(hook) => (as_ordinary_function(&hook)?, Special::GetAttribute),
+            Some(hook) => (hook.as_ordinary_function()?, Special::GetAttribute),
             None if matches!(class.builtin, Type::Super | Type::Module) => return None,
-            None => (as_ordinary_function(&class.inspect(name, Value::property_getter)?)?, Special::Property),
+            None => (class.inspect(name, Value::property_getter)?, Special::Property),
         };
         drop(class);
         if special == Special::GetAttribute {
@@ -94,23 +96,37 @@ impl Vm {
         Some(self.start_special_call(getter, special))
     }
 
+    /// Starts a getter of one parameter, in an instruction that has run before. A variable holds the owner meanwhile, so it
+    /// makes no difference that the stack does not.
+    #[inline(always)]
+    pub(super) fn start_warm_getter(&mut self, getter: Rc<Function>, owner: Value) -> PyResult<()> {
+        let (_, callee) = self.frames.with_spare();
+        callee.prepare(getter, Exit::Getter);
+        let outcome = bind_operands(callee, &mut [owner], &[]);
+        self.start_bound(outcome)
+    }
+
     #[inline(always)]
     fn start_special_call(&mut self, function: Rc<Function>, special: Special) -> PyResult<()> {
-        let mut callee = Frame::of(&mut self.spare_frames, function, Exit::Special(special));
-        let outcome = bind_borrowed(&mut callee, None, Args::new(self.frame().topmost(special.argument_count())));
-        let started = match self.check_binding(&callee, outcome) {
-            Ok(()) => self.start_frame(callee),
-            refused => {
-                drop(callee);
-                refused
-            }
-        };
-        started.map_err(|error| self.abandon_special_call(special, error, false))
+        let (caller, callee) = self.frames.with_spare();
+        callee.prepare(function, Exit::Special(special));
+        let outcome = bind_borrowed(callee, None, Args::new(caller.topmost(special.argument_count())));
+        self.start_bound(outcome).map_err(|error| self.abandon_special_call(special, error, false))
     }
 
     /// Ends the innermost frame, and the instruction that called its method.
     #[inline(always)]
     pub(super) fn finish_special_call(&mut self, special: Special, returned: Value) -> PyResult<()> {
+        // Each of the commonest is compiled by itself.
+        match special {
+            Special::Init(count) => self.finish_call_of(Special::Init(count), returned),
+            Special::Property => self.finish_call_of(Special::Property, returned),
+            _ => self.finish_call_of(special, returned),
+        }
+    }
+
+    #[inline(always)]
+    fn finish_call_of(&mut self, special: Special, returned: Value) -> PyResult<()> {
         let may_differ = self.has_moved_argument(special);
         self.finish_frame();
         let result = match special {
@@ -120,7 +136,8 @@ impl Vm {
                     return Err(self.abandon_special_call(special, error, true));
                 }
                 heap::discard(returned);
-                self.frame().peek(special.argument_count() - 1).clone()
+                let frame = self.frame_mut();
+                frame.values[frame.top - special.argument_count()].take()
             }
             _ => returned,
         };
@@ -134,12 +151,14 @@ impl Vm {
     #[inline(always)]
     fn has_moved_argument(&self, special: Special) -> bool {
         let (callee, caller) = (self.frame(), self.frames.caller());
-        let mut arguments = caller.topmost(special.argument_count()).iter().enumerate();
+        let mut pairs = caller.topmost(special.argument_count()).iter().zip(&callee.values);
+        let has_moved = |(argument, parameter): (&Value, &Value)| match parameter {
+            _ if argument.is_leaf() || argument.shares_object_with(parameter) => false,
+            Value::Cell(cell) => !argument.shares_object_with(&cell.contents()),
+            _ => true,
+        };
         // CPython specialises no call of a function that has other than positional parameters.
-        callee.code.plain_arity != usize::MAX
-            && arguments.any(|(slot, argument)| {
-                !argument.is_leaf() && callee.read_variable(slot, |value| value.is(argument)) != Some(true)
-            })
+        pairs.any(has_moved) && callee.code.plain_arity != usize::MAX
     }
 
     /// The instruction's part once the method has failed, or could not be started.

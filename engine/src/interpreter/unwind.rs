@@ -33,6 +33,10 @@ impl Vm {
             origin = match self.finish_frame() {
                 Exit::Native => return Err(Error::Raised(exception)),
                 Exit::Call | Exit::Send => Origin::before_current(self.frame()),
+                Exit::Getter => {
+                    exception = Error::Raised(exception).with_unknown_attribute_context().into_exception()?;
+                    Origin::at(self.frame().at)
+                }
                 Exit::Special(special) => {
                     exception = self.abandon_special_call(special, Error::Raised(exception), true).into_exception()?;
                     Origin::at(self.frame().at)

@@ -111,16 +111,28 @@ impl Vm {
     /// `getattr(value, name)`.
     #[inline(never)]
     pub fn get_attr(&mut self, value: &Value, name: &Rc<Str>) -> PyResult {
-        if let Value::Instance(instance) = value
-            && instance.class().leaves_to_instance(name)
-            && let Some(own) = instance.own_attribute(name)
-        {
-            return self.known(own);
-        }
-        match self.find_attr(value, name) {
+        let found = match self.builtin_accessor(value, name) {
+            Some(accessor) => self.read_accessor(&accessor, value).map(Some),
+            None => self.find_attr(value, name),
+        };
+        match found {
             Ok(Some(found)) => Ok(found),
             Ok(None) => Err(self.no_attribute(value, name)),
             Err(error) => Err(error.with_attribute_context(value, name)),
+        }
+    }
+
+    /// What alone decides an attribute of a frame or an exception, such as `f_locals` or `args`.
+    #[inline(always)]
+    pub(crate) fn builtin_accessor(&self, value: &Value, name: &Str) -> Option<Rc<Accessor>> {
+        let accessor =
+            |found: &Value| if let Value::Accessor(accessor) = found { Some(accessor.clone()) } else { None };
+        match value {
+            Value::Frame(_) => self.class(Type::Frame).inspect(name, accessor),
+            Value::Instance(instance) if instance.builtin_type().is_exception() && !self.has_access_hooks => {
+                instance.class().inspect(name, accessor)
+            }
+            _ => None,
         }
     }
 
@@ -253,7 +265,7 @@ impl Vm {
         }
     }
 
-    fn read_accessor(&mut self, accessor: &Accessor, instance: &Value) -> PyResult {
+    pub(crate) fn read_accessor(&mut self, accessor: &Accessor, instance: &Value) -> PyResult {
         let is_instance = match instance {
             Value::Instance(instance) => instance.class().is_subclass_of(&accessor.owner),
             Value::Frame(_) => accessor.owner.is(Type::Frame),

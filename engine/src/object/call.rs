@@ -10,10 +10,13 @@ use crate::{PyResult, Vm};
 
 /// Whether both this `__new__` and the class's `__init__` do no more than store an exception's `args`.
 fn only_keeps_arguments(vm: &Vm, class: &Class, new: &Native) -> bool {
-    let is_plain =
-        |method: &Native| method.owner.is_some_and(|it| vm.class(it).is_plain_exception() && class.derives_from(it));
+    let is_plain = |method: &Native| {
+        method
+            .owner
+            .is_some_and(|it| it == class.builtin || vm.class(it).is_plain_exception() && class.derives_from(it))
+    };
     let has_plain_init = || matches!(class.lookup(name!("__init__")), Some(Value::Native(init)) if init.name == "__init__" && is_plain(init));
-    class.is_plain_exception() && (class.is_builtin || is_plain(new) && has_plain_init())
+    class.is_plain_exception() && is_plain(new) && has_plain_init()
 }
 
 /// Whether this is `object.__init__`, which takes any arguments after the `__new__` of another builtin type.
@@ -50,15 +53,28 @@ impl Vm {
         if let Value::Function(function) = callable {
             return self.call_function(function, Some(first), args);
         }
-        let mut call = |positional: &[Value]| self.call_with(callable, Args { positional, ..args });
+        let mut call = |positional: &[Value]| match callable {
+            Value::Native(native) => self.call_native(native, Args { positional, ..args }),
+            _ => self.call_with(callable, Args { positional, ..args }),
+        };
         match args.positional {
             [] => call(std::slice::from_ref(first)),
             [second] => call(&[first.clone(), second.clone()]),
+            [second, third] => call(&[first.clone(), second.clone(), third.clone()]),
             others => call(&std::iter::once(first).chain(others).cloned().collect::<Arguments>()),
         }
     }
 
+    #[inline(always)]
     fn call_found(&mut self, found: &Value, receiver: &Value, args: Args<'_>) -> PyResult {
+        match found {
+            Value::Function(function) => self.call_function(function, Some(receiver), args),
+            _ => self.call_other_found(found, receiver, args),
+        }
+    }
+
+    #[inline(never)]
+    fn call_other_found(&mut self, found: &Value, receiver: &Value, args: Args<'_>) -> PyResult {
         if found.takes_receiver() {
             return self.call_on(found, receiver, args);
         }
@@ -98,23 +114,27 @@ impl Vm {
 
     #[inline(always)]
     pub(crate) fn call_native(&mut self, native: &'static Native, args: Args<'_>) -> PyResult {
-        let receivers = usize::from(native.kind != NativeKind::Function);
-        match native.owner {
-            Some(owner) if native.is_constructor => self.check_class_to_construct(owner, args.first())?,
-            Some(owner) if receivers == 1 && args.first().is_none_or(|receiver| receiver.builtin_type() != owner) => {
-                self.check_native_receiver(native, owner, args.first())?;
-            }
-            _ => {}
+        match (native.owner, args.first()) {
+            (Some(owner), Some(first))
+                if native.kind != NativeKind::Function && first.container_type() == Some(owner) => {}
+            (Some(owner), first) => self.check_first_argument(native, owner, first)?,
+            (None, _) => {}
         }
-        let count = args.len() - receivers;
-        let fits = match native.arity {
-            Arity::Any => return (native.run)(self, args),
-            Arity::Zero => count == 0,
-            Arity::One => count == 1,
-            Arity::Between(least, most) => (least..=most).contains(&count),
-            Arity::Positional => true,
-        };
-        if fits && args.keywords.is_empty() { (native.run)(self, args) } else { self.refuse_call(native, args, count) }
+        let (least, most) = (*native.counts.start(), *native.counts.end());
+        if (least..=most).contains(&args.len()) && (args.keywords.is_empty() || matches!(native.arity, Arity::Any)) {
+            return (native.run)(self, args);
+        }
+        self.refuse_call(native, args)
+    }
+
+    #[inline(never)]
+    fn check_first_argument(&mut self, native: &Native, owner: Type, first: Option<&Value>) -> PyResult<()> {
+        match native.kind {
+            _ if native.is_constructor => self.check_class_to_construct(owner, first),
+            NativeKind::Function => Ok(()),
+            _ if first.is_some_and(|receiver| receiver.builtin_type() == owner) => Ok(()),
+            _ => self.check_native_receiver(native, owner, first),
+        }
     }
 
     #[inline(never)]
@@ -160,7 +180,8 @@ impl Vm {
     }
 
     #[cold]
-    fn refuse_call(&mut self, native: &Native, args: Args<'_>, count: usize) -> PyResult {
+    fn refuse_call(&mut self, native: &Native, args: Args<'_>) -> PyResult {
+        let count = args.len() - usize::from(native.kind != NativeKind::Function);
         let is_slot = native.kind == NativeKind::Slot;
         let callee = match native.module {
             _ if is_slot => format!("wrapper {}", native.name),
@@ -200,6 +221,9 @@ impl Vm {
                 _ => return raise!(self, TypeError, "type() takes 1 or 3 arguments"),
             }
         }
+        if class.is_builtin && class.is_plain_exception() && args.keywords.is_empty() {
+            return Ok(Instance::new(class, [Value::tuple_of(&args)]).into());
+        }
         let new = match class.lookup(name!("__new__")) {
             Some(Value::Native(new))
                 if new.is_constructor && args.keywords.is_empty() && only_keeps_arguments(self, class, new) =>
@@ -216,7 +240,9 @@ impl Vm {
             _ => self.get_attr(&class.clone().into(), name!("__new__"))?,
         };
         let instance = self.call_on(&new, &class.clone().into(), args)?;
-        if self.class_of(&instance).is_subclass_of(class)
+        // These have no `__init__` but that of `object`.
+        if !(class.is_builtin && (instance.is_leaf() || matches!(instance, Value::Tuple(_) | Value::Iterator(_))))
+            && self.class_of(&instance).is_subclass_of(class)
             && let Some(init) = self.lookup_special(&instance, name!("__init__"))?
             && !does_nothing(&init, &new)
         {

@@ -1,8 +1,10 @@
 //! `property`, `classmethod` and `staticmethod`.
 
+use std::rc::Rc;
+
 use crate::error::{raise, unsupported};
 use crate::types::{Builtins, Type};
-use crate::value::{Args, Arity, Instance, Method, Value, name};
+use crate::value::{Args, Arity, Function, Instance, Method, Value, name};
 use crate::{PyResult, Vm};
 
 const GETTER: usize = 0;
@@ -80,10 +82,15 @@ pub(super) fn builtin_getter(descriptor: &Instance) -> Option<Get> {
 }
 
 impl Value {
-    /// The `fget` of what is exactly a `property`.
+    /// What is wrapped in exactly a `staticmethod`.
+    pub(crate) fn static_function(&self) -> Option<Value> {
+        self.as_instance().filter(|wrapper| wrapper.class().is(Type::StaticMethod)).map(|_| wrapped(self))
+    }
+
+    /// The `fget` of what is exactly a `property`, if [that is one](Self::as_ordinary_function).
     #[inline(always)]
-    pub(crate) fn property_getter(&self) -> Option<Value> {
-        self.as_instance().filter(|property| property.class().is(Type::Property)).map(|property| property.field(GETTER))
+    pub(crate) fn property_getter(&self) -> Option<Rc<Function>> {
+        self.as_instance().filter(|property| property.class().is(Type::Property))?.field(GETTER).as_ordinary_function()
     }
 }
 

@@ -11,11 +11,18 @@ pub(super) fn register(builtins: &Builtins) {
     builtins
         .define_module("builtins")
         .function("isinstance", Arity::Between(2, 2), |vm, args| Ok(vm.is_instance(&args[0], &args[1])?.into()))
+        .shortcut("isinstance", is_plainly_instance)
         .function("issubclass", Arity::Between(2, 2), |vm, args| Ok(vm.is_subclass(&args[0], &args[1])?.into()));
     builtins
         .define(Type::Type)
         .method("__instancecheck__", Arity::One, |vm, args| Ok(vm.has_class(&args[1], args.class())?.into()))
         .method("__subclasscheck__", Arity::One, |vm, args| Ok(vm.has_ancestor(&args[1], &args[0])?.into()));
+}
+
+/// `isinstance` of an instance and a class that it derives from.
+fn is_plainly_instance(args: &[Value]) -> Option<Value> {
+    let [Value::Instance(instance), Value::Class(class)] = args else { return None };
+    (class.metaclass.is_none() && instance.class().is_subclass_of(class)).then_some(Value::True)
 }
 
 /// The members of a tuple or a union.
@@ -57,6 +64,12 @@ impl Vm {
             return Ok(true);
         }
         if !matches!(value, Value::Instance(_) | Value::Class(_) | Value::Missing(_)) {
+            return Ok(false);
+        }
+        let is_objects = |found: &Value| matches!(found, Value::Accessor(it) if it.owner.is(Type::Object) && **it.name == *"__class__");
+        if !self.has_access_hooks
+            && value.as_instance().is_some_and(|it| it.class().inspect(name!("__class__"), is_objects))
+        {
             return Ok(false);
         }
         let claimed = self.get_optional_attr(value, name!("__class__"))?;

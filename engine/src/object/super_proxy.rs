@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::code::SlotKind;
 use crate::error::{raise, unsupported};
 use crate::types::{Builtins, Type};
-use crate::value::{Args, Arity, Class, Instance, Str, Value, name};
+use crate::value::{Args, Arity, Class, Instance, Site, Str, Value, name};
 use crate::{PyResult, Vm};
 
 const THIS_CLASS: usize = 0;
@@ -54,8 +54,7 @@ fn implicit_arguments(vm: &mut Vm) -> PyResult<(Rc<Class>, Value)> {
     if code.slots[0].kind.contains(SlotKind::CELL) && !matches!(frame.values[0], Value::Cell(_)) {
         return unsupported!(vm, "super() while a comprehension hides the cell of the first argument");
     }
-    let class_slot = code.slots.iter().position(|slot| slot.kind.contains(SlotKind::FREE) && slot.name == "__class__");
-    let class = class_slot.map(|slot| frame.read_variable(slot, Value::clone));
+    let class = frame.code.class_slot.map(|slot| frame.read_variable(slot, Value::clone));
     match (frame.read_variable(0, Value::clone), class) {
         (None, _) => raise!(vm, RuntimeError, "super(): arg[0] deleted"),
         (_, None) => raise!(vm, RuntimeError, "super(): __class__ cell not found"),
@@ -95,7 +94,7 @@ fn repr(_: &mut Vm, args: Args<'_>) -> PyResult {
 impl Vm {
     pub(super) fn find_super_attr(&mut self, proxy: &Value, name: &Str) -> PyResult<Option<Value>> {
         if let (Value::Class(this), Value::Class(start)) = (proxy.field(THIS_CLASS), proxy.field(RECEIVER_CLASS))
-            && let Some(found) = find_behind(&this, &start, name)
+            && let Some(found) = start.lookup_behind(&this, name, &Site::default())
         {
             let receiver = Some(proxy.field(RECEIVER)).filter(|receiver| !receiver.is(&start.clone().into()));
             return self.bind_descriptor(found, receiver.as_ref(), &start).map(Some);
@@ -110,14 +109,8 @@ impl Vm {
             [Value::Class(this), receiver] => (this.clone(), receiver.clone()),
             _ => return Ok(None),
         };
-        let found = receiver.as_instance().and_then(|instance| find_behind(&this, &instance.class(), name));
-        Ok(found.filter(|found| matches!(found, Value::Function(_))).map(|function| [function, receiver]))
+        let found =
+            receiver.as_instance().and_then(|instance| instance.class().method_behind(&this, name, &Site::default()));
+        Ok(found.map(|function| [function, receiver]))
     }
-}
-
-/// The first definition of a name that comes after `this` in the resolution order of `start`.
-fn find_behind(this: &Rc<Class>, start: &Class, name: &Str) -> Option<Value> {
-    let order = start.mro();
-    let mut behind = order.iter().skip_while(|class| !Rc::ptr_eq(class, this)).skip(1);
-    if &**name == "__class__" { None } else { behind.find_map(|class| class.dict.get_str(name)) }
 }

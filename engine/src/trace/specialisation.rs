@@ -8,7 +8,6 @@
 
 use std::mem::replace;
 use std::rc::Rc;
-use std::sync::LazyLock;
 
 use crate::code::{Hazard, Opcode};
 use crate::value::{Str, Value, heap};
@@ -69,10 +68,8 @@ impl Vm {
     /// The error of a property or of `__getattribute__`. Only cold code gives an `AttributeError` its `name` and `obj`.
     #[cold]
     pub(crate) fn failed_attribute_getter(&mut self, error: Error, owner: &Value, name: &Rc<Str>) -> Error {
-        static UNKNOWN: LazyLock<String> =
-            LazyLock::new(|| "the name and obj of an AttributeError from a getter that may be specialised".into());
         if error.is(Type::AttributeError) && self.may_be_warm() {
-            return error.with_attribute_details(Value::Missing(&UNKNOWN), Value::Missing(&UNKNOWN));
+            return error.with_unknown_attribute_context();
         }
         error.with_attribute_context(owner, name)
     }

@@ -135,7 +135,7 @@ impl Value {
             Self::Accessor(accessor) => accessor.builtin_type(),
             Self::Iterator(iterator) => iterator.builtin_type(),
             Self::Generator(generator) => generator.builtin_type(),
-            Self::Instance(instance) => instance.class().builtin,
+            Self::Instance(instance) => instance.builtin_type(),
         }
     }
 
@@ -167,7 +167,10 @@ impl Value {
     /// The value as an instance of a builtin record type, or of a subclass.
     #[inline]
     pub(crate) fn as_record(&self, builtin: Type) -> Option<&Rc<Instance>> {
-        self.as_instance().filter(|instance| instance.class().derives_from(builtin))
+        self.as_instance().filter(|instance| match builtin {
+            Type::BaseException => instance.builtin_type().is_exception(),
+            _ => instance.builtin_type() == builtin || instance.class().derives_from(builtin),
+        })
     }
 }
 
@@ -203,7 +206,7 @@ impl Vm {
 
     /// A new instance of a builtin record type.
     #[inline(always)]
-    pub(crate) fn new_record(&self, builtin: Type, fields: impl IntoIterator<Item = Value>) -> Value {
+    pub(crate) fn new_record<const N: usize>(&self, builtin: Type, fields: [Value; N]) -> Value {
         Instance::new(self.class(builtin), fields).into()
     }
 }

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use super::{Builtins, Type};
-use crate::value::{Accessor, AccessorKind, Arity, Dict, Getter, Native, NativeFn, NativeKind, Setter, Str, Value};
+use crate::value::{
+    Accessor, AccessorKind, Arity, Dict, Getter, Native, NativeFn, NativeKind, Setter, Shortcut, Str, Value,
+};
 
 /// Fills the namespace of one builtin type.
 #[derive(Clone, Copy)]
@@ -30,11 +32,19 @@ impl Builtins {
     }
 }
 
-fn leak(native: Native) -> Value {
-    Value::Native(Box::leak(Box::new(native)))
+fn add_shortcut(namespace: &Dict, name: &str, shortcut: Shortcut) {
+    let Some(Value::Native(native)) = namespace.get_str(&Str::intern(name)) else {
+        panic!("{name} is not defined yet")
+    };
+    native.shortcut.set(Some(shortcut));
 }
 
 impl TypeBuilder<'_> {
+    pub(crate) fn shortcut(self, name: &str, shortcut: Shortcut) -> Self {
+        add_shortcut(&self.builtins.class(self.owner).dict, name, shortcut);
+        self
+    }
+
     pub(crate) fn value(self, name: &str, value: Value) -> Self {
         self.builtins.class(self.owner).dict.set_str(&Str::intern(name), value);
         self
@@ -53,11 +63,7 @@ impl TypeBuilder<'_> {
     }
 
     fn native(self, name: &'static str, kind: NativeKind, arity: Arity, run: NativeFn) -> Self {
-        let is_constructor = name == "__new__";
-        self.value(
-            name,
-            leak(Native { name, module: "builtins", owner: Some(self.owner), kind, is_constructor, arity, run }),
-        )
+        self.value(name, Native::leak(name, "builtins", Some(self.owner), kind, arity, run))
     }
 
     /// The receiver is `args[0]`, and may be an instance of a subclass: see [`Value::base`].
@@ -116,23 +122,17 @@ impl TypeBuilder<'_> {
 }
 
 impl ModuleBuilder<'_> {
+    pub(crate) fn shortcut(self, name: &str, shortcut: Shortcut) -> Self {
+        add_shortcut(self.dict, name, shortcut);
+        self
+    }
+
     pub(crate) fn value(self, name: &str, value: Value) -> Self {
         self.dict.set_str(&Str::intern(name), value);
         self
     }
 
     pub(crate) fn function(self, name: &'static str, arity: Arity, run: NativeFn) -> Self {
-        self.value(
-            name,
-            leak(Native {
-                name,
-                module: self.module,
-                owner: None,
-                kind: NativeKind::Function,
-                is_constructor: false,
-                arity,
-                run,
-            }),
-        )
+        self.value(name, Native::leak(name, self.module, None, NativeKind::Function, arity, run))
     }
 }

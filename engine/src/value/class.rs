@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use super::attribute_order::AttributeOrder;
 use super::heap::{self, Container};
-use super::lookup_cache::{LookupCache, Meaning, Own};
-use super::{AccessorKind, Dict, Str, Value, name};
+use super::lookup_cache::{LookupCache, Meaning, Own, Site};
+use super::{AccessorKind, Dict, NativeKind, Str, Value, name};
 use crate::types::Type;
 
 thread_local! {
-    static CLASSES_MADE: Cell<u64> = const { Cell::new(0) };
+    static CLASSES_MADE: Cell<u32> = const { Cell::new(0) };
 }
 
 /// How the instances of a class are stored.
@@ -43,15 +43,15 @@ pub struct Class {
     pub(super) attributes: Rc<AttributeOrder>,
     /// Whether it ever defined `__getattribute__`, `__getattr__`, `__setattr__` or `__delattr__`.
     has_access_hook: Cell<bool>,
-    /// Unlike its address, it is never reused.
-    pub(super) number: u64,
+    /// Unlike its address, it is never reused, and it is never zero.
+    pub(crate) number: u32,
 }
 
 impl Class {
     /// A class of the program's, with no method resolution order yet.
     pub(crate) fn new(name: Rc<Str>, bases: Vec<Rc<Class>>, dict: Rc<Dict>, layout: Layout) -> Self {
         let Layout { builtin, field_count, has_instance_dict } = layout;
-        CLASSES_MADE.set(CLASSES_MADE.get() + 1);
+        CLASSES_MADE.set(CLASSES_MADE.get().checked_add(1).expect("a thread makes fewer than four billion classes"));
         Self {
             qualname: RefCell::new(name.clone()),
             name: RefCell::new(name),
@@ -134,7 +134,33 @@ impl Class {
     /// The first definition of a name in the method resolution order, unbound. It may be [`Value::Missing`].
     #[inline(always)]
     pub(crate) fn lookup(&self, name: &Str) -> Option<Value> {
-        self.read_meaning(name, |meaning| meaning.inherited.clone()).present()
+        self.read_meaning(name, |meaning| meaning.inherited.borrow().clone()).present()
+    }
+
+    /// The same among the classes that come after `this` in that order, where `super` looks.
+    pub(crate) fn lookup_behind(&self, this: &Rc<Class>, name: &Str, site: &Site) -> Option<Value> {
+        let order = self.mro();
+        let behind = &order[order.iter().position(|class| Rc::ptr_eq(class, this))? + 1..];
+        match behind.first()? {
+            _ if &**name == "__class__" => None,
+            // A class's order keeps those of its bases, so this one's is all the rest.
+            next if next.mro().len() == behind.len() => {
+                next.lookup(name).inspect(|_| site.note_behind(self.number, this.number, next.number, name))
+            }
+            _ => behind.iter().find_map(|class| class.dict.get_str(name)),
+        }
+    }
+
+    /// The same if it can be called with an instance as its first argument, and is what `super` would bind to that.
+    #[inline(never)]
+    pub(crate) fn method_behind(&self, this: &Rc<Class>, name: &Str, site: &Site) -> Option<Value> {
+        self.lookup_behind(this, name, site).filter(|found| match found {
+            // Unlike a builtin method, a slot is never shown to a profiler.
+            Value::Native(native) => {
+                native.kind == NativeKind::Slot && native.owner.is_some_and(|it| self.derives_from(it))
+            }
+            _ => matches!(found, Value::Function(_)),
+        })
     }
 
     #[inline(always)]
@@ -148,44 +174,20 @@ impl Class {
         self.read_meaning(
             name,
             #[inline(always)]
-            |meaning| read(&meaning.inherited),
+            |meaning| read(&meaning.inherited.borrow()),
         )
     }
 
     /// Whether a hook, or a descriptor other than that of a slot, has a say in an instance's attribute.
     pub(crate) fn intercepts(&self, name: &Str) -> bool {
-        self.read_meaning(name, |meaning| meaning.own == Own::Intercepted)
-    }
-
-    /// Whether an instance's own attribute of this name, if it has one, is all there is to the name.
-    #[inline(always)]
-    pub(crate) fn leaves_to_instance(&self, name: &Str) -> bool {
-        self.read_meaning(name, |meaning| {
-            meaning.own != Own::Intercepted && !matches!(meaning.inherited, Value::Accessor(_))
-        })
-    }
-
-    /// Reads what a name means, if the lookup cache has that.
-    #[inline(always)]
-    pub(crate) fn recall<T>(
-        &self,
-        cache: &LookupCache,
-        name: &Str,
-        read: impl FnOnce(&Meaning) -> Option<T>,
-    ) -> Option<T> {
-        cache.recall(self.number, name, read)?
+        self.read_meaning(name, |meaning| meaning.own.get() == Own::Intercepted)
     }
 
     /// `read` must not look up anything.
     #[inline(always)]
     fn read_meaning<T>(&self, name: &Str, read: impl Fn(&Meaning) -> T) -> T {
-        match LookupCache::of_this_thread().recall(
-            self.number,
-            name,
-            #[inline(always)]
-            |meaning| read(meaning),
-        ) {
-            Some(answer) => answer,
+        match LookupCache::of_this_thread().recall(self.number, name) {
+            Some(meaning) => read(meaning),
             None => self.read_new_meaning(name, read),
         }
     }
@@ -214,7 +216,7 @@ impl Class {
             Value::Instance(_) | Value::Missing(_) => Own::Intercepted,
             _ => self.shared_field(name).map_or(Own::InDict, |index| Own::Field(index as u32)),
         };
-        Meaning { inherited, own }
+        Meaning::new(inherited, own)
     }
 
     /// The field in which instances keep this attribute while they have no dict.

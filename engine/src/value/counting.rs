@@ -1,10 +1,11 @@
 //! Counts the references to any value without asking which variant it is.
 //!
-//! This is the engine's only `unsafe`. A derived `Clone` is a call and a jump table, and so is every drop, while the
+//! A derived `Clone` is a call and a jump table, and so is every drop, while the
 //! interpreter does one or the other in most instructions. Nothing here depends on the code that is run.
 
 #![expect(unsafe_code, reason = "copying and releasing values takes a fifth of the time otherwise")]
 
+use std::cell::Cell;
 use std::mem::{ManuallyDrop, forget};
 use std::ptr;
 use std::rc::Rc;
@@ -13,7 +14,7 @@ use super::Value;
 
 #[repr(C)]
 struct Counted {
-    tag: u64,
+    tag: u32,
     counter: Rc<()>,
 }
 
@@ -24,7 +25,7 @@ impl Value {
         if self.is_inline() {
             return None;
         }
-        // SAFETY: `repr(u64)` lays out each variant as a `repr(C)` struct behind its tag, and each that is not inline holds one
+        // SAFETY: `repr(u32)` lays out each variant as a `repr(C)` struct behind its tag, and each that is not inline holds one
         // `Rc` of a sized type. That points to a `repr(C)` record which starts with the counts, as the test below checks.
         Some(unsafe { &(*ptr::from_ref(self).cast::<Counted>()).counter })
     }
@@ -33,6 +34,17 @@ impl Value {
     #[inline(always)]
     pub(super) fn allocation(&self) -> Option<(usize, usize)> {
         self.counter().map(|counter| (Rc::as_ptr(counter).addr(), Rc::strong_count(counter)))
+    }
+
+    /// `mem::take`, which would write both words.
+    #[inline(always)]
+    pub(crate) fn take(&mut self) -> Self {
+        // SAFETY: the value moves out, and what is left has the tag of the first variant, which holds nothing.
+        unsafe {
+            let value = ptr::read(self);
+            ptr::from_mut(self).cast::<u32>().write(0);
+            value
+        }
     }
 
     /// Drops this reference, unless it is the last one to a counted object. Then it is given back.
@@ -58,6 +70,51 @@ impl Clone for Value {
     }
 }
 
+/// A place for a value. Reading it costs no borrow flag, as it runs no code that could write it.
+#[derive(Default)]
+pub(crate) struct ValueCell(Cell<Value>);
+
+impl ValueCell {
+    #[expect(clippy::declare_interior_mutable_const, reason = "each use is to be a new cell")]
+    pub const NULL: Self = Self(Cell::new(Value::Null));
+
+    /// `read` must not use any cell.
+    #[inline(always)]
+    fn read<T>(&self, read: impl FnOnce(&Value) -> T) -> T {
+        // SAFETY: a cell is not shared between threads, and the three callers below only look at a tag and a count.
+        read(unsafe { &*self.0.as_ptr() })
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> Value {
+        self.read(Value::clone)
+    }
+
+    /// The value, unless it is `Null`.
+    #[inline(always)]
+    pub fn present(&self) -> Option<Value> {
+        self.read(
+            #[inline(always)]
+            |value| if value.is_null() { None } else { Some(value.clone()) },
+        )
+    }
+
+    #[inline(always)]
+    pub fn is_last_owner(&self) -> bool {
+        self.read(Value::is_last_owner)
+    }
+
+    #[inline(always)]
+    pub fn replace(&self, value: Value) -> Value {
+        self.0.replace(value)
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self) -> &mut Value {
+        self.0.get_mut()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -78,5 +135,11 @@ mod tests {
         check(Rc::new(1.into()), Value::BigInt);
         check(Str::new("text"), Value::Str);
         check(Dict::new(), Value::Dict);
+    }
+
+    #[test]
+    fn taking_a_value_leaves_null() {
+        let mut place = Value::str("text");
+        assert!(place.take().is_last() && place.is_null());
     }
 }

@@ -1,6 +1,6 @@
 //! Functions, bound methods and cells.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Ref, RefCell, RefMut};
 use std::mem::{ManuallyDrop, take};
 use std::rc::Rc;
 
@@ -19,6 +19,15 @@ impl Cell {
     /// A cell with these contents; [`Value::Null`] makes an empty one.
     pub fn new(contents: Value) -> Rc<Self> {
         Rc::new(Self { contents: ManuallyDrop::new(RefCell::new(contents)), tracking: Tracking::default() })
+    }
+
+    /// A cell that takes what is in a place.
+    #[inline(always)]
+    pub(crate) fn taking(place: &mut Value) -> Rc<Self> {
+        allocate(
+            #[inline(always)]
+            || Self { contents: ManuallyDrop::new(RefCell::new(take(place))), tracking: Tracking::default() },
+        )
     }
 
     /// The contents, or [`Value::Null`].
@@ -89,7 +98,7 @@ pub struct Function {
 }
 
 impl Function {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(code: Rc<Code>, globals: Rc<Dict>, builtins: Rc<Dict>, module: Value) -> Rc<Self> {
         allocate(|| {
             let mut attributes = ManuallyDrop::new(RefCell::new([const { Value::Null }; ATTRIBUTE_COUNT]));
@@ -102,16 +111,22 @@ impl Function {
         })
     }
 
-    /// The cells, if they are in an exact tuple.
+    /// The closure or the defaults, if that is an exact tuple.
     #[inline(always)]
-    pub(crate) fn closure(&self) -> Option<Ref<'_, Rc<Tuple>>> {
-        Ref::filter_map(self.attributes.try_borrow().ok()?, |attributes| {
-            match &attributes[FunctionAttribute::Closure as usize] {
-                Value::Tuple(cells) => Some(cells),
+    pub(crate) fn tuple(&self, attribute: FunctionAttribute) -> Option<RefMut<'_, Rc<Tuple>>> {
+        RefMut::filter_map(self.attributes.try_borrow_mut().ok()?, |attributes| {
+            match &mut attributes[attribute as usize] {
+                Value::Tuple(items) => Some(items),
                 _ => None,
             }
         })
         .ok()
+    }
+
+    /// The place of an attribute that is not set, in a function that nothing else holds.
+    #[inline(always)]
+    pub(crate) fn unset_attribute(this: &mut Rc<Self>, attribute: FunctionAttribute) -> Option<&mut Value> {
+        Some(&mut Rc::get_mut(this)?.attributes.get_mut()[attribute as usize]).filter(|place| place.is_null())
     }
 
     /// An attribute that was never set is [`Value::Null`].
@@ -152,7 +167,22 @@ impl Container for Function {
 
 impl Drop for Function {
     fn drop(&mut self) {
-        self.empty();
+        for attribute in self.attributes.get_mut() {
+            if !attribute.is_inline() {
+                heap::release(take(attribute));
+            }
+        }
+    }
+}
+
+impl Value {
+    /// The value as a Python function whose frame ends when it is called, as a generator's does not.
+    #[inline(always)]
+    pub(crate) fn as_ordinary_function(&self) -> Option<Rc<Function>> {
+        match self {
+            Self::Function(function) if !function.code.borrow().object().is_resumable() => Some(function.clone()),
+            _ => None,
+        }
     }
 }
 

@@ -82,7 +82,7 @@ fn discard_last(value: Value) -> bool {
 #[inline(always)]
 pub(crate) fn release_backwards(values: &mut [Value]) {
     for value in values.iter_mut().rev() {
-        release(std::mem::take(value));
+        release(value.take());
     }
 }
 

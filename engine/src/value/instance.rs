@@ -1,30 +1,25 @@
 //! The general object: a class, numbered fields and perhaps a dict.
 
 use std::cell::{Cell, Ref, RefCell};
-use std::mem::{ManuallyDrop, replace, take};
+use std::mem::{ManuallyDrop, forget, take};
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-
+use super::fields::Fields;
 use super::heap::{self, Container, Pending, Tracking};
-use super::lookup_cache::{LookupCache, Meaning};
-use super::{Class, Dict, Str, Value, allocate, forget_all, gather, name, put};
+use super::{Class, Dict, Hint, Str, Value, allocate, name};
 use crate::types::Type;
-
-const FEW_FIELDS: usize = Type::BaseException.field_count();
-
-type Fields = SmallVec<[Value; FEW_FIELDS]>;
 
 /// An instance of a program's class, or of a builtin type that is just a record, such as an exception.
 pub struct Instance {
     class: RefCell<Rc<Class>>,
     /// The class's number in the lookup cache, which is so two loads nearer.
-    class_number: Cell<u64>,
+    class_number: Cell<u32>,
+    /// The class's builtin base, likewise.
+    builtin: Cell<Type>,
     /// The builtin value that an instance of a subclass of `int`, `list` and the like extends.
     base: ManuallyDrop<Value>,
     /// Those that the class counts and, until there is a dict, the instance's attributes.
-    /// Exceptions and tracebacks need no second allocation.
-    fields: RefCell<Fields>,
+    fields: Fields,
     dict: RefCell<Option<Rc<Dict>>>,
     is_finalized: Cell<bool>,
     tracking: Tracking,
@@ -33,11 +28,11 @@ pub struct Instance {
 impl Instance {
     /// An instance whose first fields are given; the others are [`Value::Null`].
     #[inline(always)]
-    pub(crate) fn new(class: &Rc<Class>, fields: impl IntoIterator<Item = Value>) -> Rc<Self> {
-        let mut instance = Self::blank(class);
-        if let Some(instance) = Rc::get_mut(&mut instance) {
-            let places = &mut instance.fields.get_mut()[..];
-            fields.into_iter().enumerate().for_each(|(index, field)| put(places, index, field));
+    pub(crate) fn new<const N: usize>(class: &Rc<Class>, fields: [Value; N]) -> Rc<Self> {
+        let mut fields = ManuallyDrop::new(fields);
+        let instance = Self::blank(class);
+        for (index, field) in fields.iter_mut().enumerate() {
+            forget(instance.fields.replace(index, take(field)));
         }
         instance
     }
@@ -45,12 +40,10 @@ impl Instance {
     #[inline(never)]
     fn blank(class: &Rc<Class>) -> Rc<Self> {
         class.attributes.note_instance();
-        let fields = || Fields::from_buf_and_len([const { Value::Null }; _], class.field_count.min(FEW_FIELDS));
-        let instance = allocate(|| Self::with(class.clone(), Value::Null, fields()));
-        if class.field_count > FEW_FIELDS {
-            instance.fields.borrow_mut().resize(class.field_count, Value::Null);
-        }
-        instance
+        allocate(
+            #[inline(always)]
+            || Self::with(class.clone(), Value::Null, Fields::new(class.field_count)),
+        )
     }
 
     /// `base` as an instance of `class`, which is its own builtin type or a subclass of that.
@@ -58,16 +51,17 @@ impl Instance {
         if class.is_builtin {
             return base;
         }
-        Rc::new(Self::with(class.clone(), base, gather(std::iter::empty(), class.field_count))).into()
+        Rc::new(Self::with(class.clone(), base, Fields::new(class.field_count))).into()
     }
 
     #[inline(always)]
     fn with(class: Rc<Class>, base: Value, fields: Fields) -> Self {
         Self {
             class_number: Cell::new(class.number),
+            builtin: Cell::new(class.builtin),
             class: RefCell::new(class),
             base: ManuallyDrop::new(base),
-            fields: RefCell::new(fields),
+            fields,
             dict: RefCell::new(None),
             is_finalized: Cell::new(false),
             tracking: Tracking::default(),
@@ -80,9 +74,16 @@ impl Instance {
         self.class.borrow()
     }
 
+    /// The builtin type that decides how the instance is stored.
+    #[inline(always)]
+    pub(crate) fn builtin_type(&self) -> Type {
+        self.builtin.get()
+    }
+
     pub(crate) fn set_class(&self, class: Rc<Class>) {
         self.dict();
         self.class_number.set(class.number);
+        self.builtin.set(class.builtin);
         self.class.replace(class);
     }
 
@@ -93,30 +94,24 @@ impl Instance {
 
     #[inline(always)]
     pub(crate) fn field(&self, index: usize) -> Value {
-        self.fields.borrow()[index].clone()
+        self.fields.get(index)
     }
 
     #[inline(always)]
     pub(crate) fn set_field(self: &Rc<Self>, index: usize, value: Value) {
         self.tracking.note_store(self, &value);
-        let old = replace(&mut self.fields.borrow_mut()[index], value);
-        heap::release(old);
-    }
-
-    /// Reads what a name means to the instance's class, if the lookup cache has that.
-    #[inline(always)]
-    pub(crate) fn recall<T>(
-        &self,
-        cache: &LookupCache,
-        name: &Str,
-        read: impl FnOnce(&Meaning) -> Option<T>,
-    ) -> Option<T> {
-        cache.recall(self.class_number.get(), name, read)?
+        heap::release(self.fields.replace(index, value));
     }
 
     #[inline(always)]
-    pub(crate) fn read_field<T>(&self, index: usize, read: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
-        read(self.fields.try_borrow_mut().ok()?.get(index)?)
+    pub(crate) fn class_number(&self) -> u32 {
+        self.class_number.get()
+    }
+
+    /// A field that is set, if it is quick to reach.
+    #[inline(always)]
+    pub(crate) fn try_field(&self, index: usize) -> Option<Value> {
+        self.fields.near(index)?.present()
     }
 
     #[inline(always)]
@@ -124,23 +119,53 @@ impl Instance {
         self.dict.try_borrow_mut().is_ok_and(|dict| dict.is_none())
     }
 
+    #[inline(always)]
+    pub(crate) fn has_dict(&self, dict: &Rc<Dict>) -> bool {
+        self.dict.borrow().as_ref().is_some_and(|own| Rc::ptr_eq(own, dict))
+    }
+
     /// What the instance's `__dict__` has for a name.
     pub(crate) fn own_attribute(&self, name: &Str) -> Option<Value> {
         match &*self.dict.borrow() {
             Some(dict) => dict.get_str(name),
-            None => self.fields.borrow().get(self.class().shared_field(name)?).cloned(),
+            None => self.fields.get(self.class().shared_field(name)?).present(),
         }
+    }
+
+    /// The same if there is a dict, and else that it is absent. Nothing if finding out could halt the run.
+    #[inline(always)]
+    pub(crate) fn own_attribute_hinted(&self, name: &Rc<Str>, hint: &Hint) -> Option<Option<Value>> {
+        let Some(dict) = &*self.dict.try_borrow().ok()? else { return Some(None) };
+        let read = |value: &mut Value| (!matches!(value, Value::Missing(_))).then(|| value.clone());
+        dict.visit_hinted::<false, _>(name, hint, read).or_else(|| dict.visit_hinted::<true, _>(name, hint, read))
     }
 
     /// [`Value::try_replace`] on the field of an attribute, unless that needs a dict.
     #[inline(always)]
-    pub(crate) fn try_store(self: &Rc<Self>, index: usize, value: &Value) -> Option<Value> {
+    pub(crate) fn store(self: &Rc<Self>, index: usize, value: &Value) -> Option<Value> {
         self.tracking.note_store(self, value);
-        let mut fields = self.fields.try_borrow_mut().ok()?;
-        if index == fields.len() && self.lacks_dict() {
-            fields.push(Value::Null);
+        self.claim_field(index)?;
+        let mut old = self.fields.take(index);
+        let replaced = old.try_replace(value);
+        forget(self.fields.replace(index, old));
+        replaced
+    }
+
+    /// The same where that calls nothing.
+    #[inline(always)]
+    pub(crate) fn try_store(&self, index: usize, value: &Value) -> Option<Value> {
+        let field = self.fields.near(index).filter(|field| self.tracking.covers(value) && !field.is_last_owner())?;
+        self.claim_field(index)?;
+        Some(field.replace(value.clone()))
+    }
+
+    /// Adds the field if it is the next. Nothing if the attribute belongs in a dict.
+    #[inline(always)]
+    fn claim_field(&self, index: usize) -> Option<()> {
+        if index >= self.fields.len() {
+            (index == self.fields.len() && self.lacks_dict()).then(|| self.fields.grow())?;
         }
-        fields.get_mut(index)?.try_replace(value)
+        Some(())
     }
 
     /// Binds a name in the instance's `__dict__`, without making that if a field will do.
@@ -148,12 +173,10 @@ impl Instance {
         if self.dict.borrow().is_none()
             && let Some(key) = self.class().attributes.add_key(name)
         {
-            let len = self.fields.borrow().len();
+            let len = self.fields.len();
             let index = self.class().shared_field(name).or_else(|| self.class().share_field(name, key, len));
-            match index {
-                Some(index) if index < len => return self.set_field(index, value),
-                Some(index) if self.try_store(index, &value).is_some() => return,
-                _ => {}
+            if let Some(index) = index.filter(|&index| self.claim_field(index).is_some()) {
+                return self.set_field(index, value);
             }
         }
         self.dict().set_str(name, value);
@@ -162,67 +185,65 @@ impl Instance {
     /// The instance's `__dict__`, made on first need.
     #[inline]
     pub(crate) fn dict(&self) -> Rc<Dict> {
-        let gather_attributes = || {
-            let (dict, class) = (Dict::new(), self.class());
-            let mut fields = self.fields.borrow_mut();
-            for (name, value) in class.attributes.fields().iter().zip(fields.drain(class.field_count..)) {
-                dict.set_str(name, value);
-            }
-            dict.share_keys(class.attributes.clone());
-            dict
-        };
-        self.dict.borrow_mut().get_or_insert_with(gather_attributes).clone()
+        self.dict.borrow_mut().get_or_insert_with(|| self.gather_attributes()).clone()
+    }
+
+    #[inline(never)]
+    fn gather_attributes(&self) -> Rc<Dict> {
+        let (dict, class) = (Dict::new(), self.class());
+        for (name, index) in class.attributes.fields().iter().zip(class.field_count..self.fields.len()) {
+            dict.set_str(name, self.fields.take(index));
+        }
+        self.fields.truncate(class.field_count);
+        dict.share_keys(class.attributes.clone());
+        dict
     }
 
     pub(crate) fn set_dict(&self, dict: Option<Rc<Dict>>) {
-        if self.fields.borrow().len() > self.class().field_count {
+        if self.fields.len() > self.class().field_count {
             self.dict();
         }
         heap::release(self.dict.replace(dict).into());
     }
 
     #[cold]
+    #[inline(never)]
     fn await_finalizer(&mut self) {
         // Nothing refers to the instance any more, so nothing can tell that it moved.
-        let revived = Self::with(self.class.get_mut().clone(), take(&mut self.base), self.fields.take());
+        let revived = Self::with(self.class.get_mut().clone(), take(&mut self.base), self.fields.take_all());
         revived.dict.replace(self.dict.take());
         revived.is_finalized.set(true);
         heap::defer(Pending::Finalize(Rc::new(revived).into()));
     }
 
     #[inline(always)]
-    fn needs_finalizer(&self) -> bool {
-        let class = self.class();
+    fn needs_finalizer(&mut self) -> bool {
+        let class = self.class.get_mut();
         let may_define_it =
             !class.is_builtin || matches!(class.builtin, Type::AsyncGeneratorSend | Type::AsyncGeneratorThrow);
         may_define_it && !self.is_finalized.get() && class.defines(name!("__del__"))
     }
 }
 
-#[inline(always)]
-fn release_contents(class: &Class, fields: &mut [Value], dict: Option<Rc<Dict>>) {
-    // `__slots__` die before the dict, and the builtin base's own fields after it.
-    let (counted, attributes) = fields.split_at_mut(class.field_count);
-    let (inherited, slots) = counted.split_at_mut(class.builtin_field_count);
-    slots.iter_mut().map(take).for_each(heap::release);
-    if !attributes.is_empty() {
-        for position in class.attributes.keys().iter().filter_map(|key| key.field) {
-            heap::release(attributes.get_mut(position).map(take).unwrap_or_default());
-        }
+/// Releases the fields in CPython's order: `__slots__`, the attributes, and then those of the builtin base.
+#[inline(never)]
+fn release_in_order(class: &Class, fields: &Fields, dict: Option<Rc<Dict>>) {
+    let release = |index| heap::release(fields.take(index));
+    (class.builtin_field_count..class.field_count).for_each(release);
+    if fields.len() > class.field_count {
+        class.attributes.keys().iter().filter_map(|key| key.field).for_each(|at| release(class.field_count + at));
     }
-    if let Some(dict) = dict {
-        heap::release(dict.into());
-    }
+    heap::release(dict.into());
     if class.builtin == Type::Slice {
-        // CPython releases the step first.
-        inherited.rotate_right(1);
+        // Its step goes first.
+        release(2);
     }
-    inherited.iter_mut().map(take).for_each(heap::release);
+    (0..class.builtin_field_count).for_each(release);
 }
 
 impl Container for Instance {
     fn empty(&self) {
-        release_contents(&self.class(), &mut self.fields.borrow_mut(), self.dict.take());
+        release_in_order(&self.class(), &self.fields, self.dict.take());
         self.is_finalized.set(true);
     }
 }
@@ -232,8 +253,21 @@ impl Drop for Instance {
         if self.needs_finalizer() {
             return self.await_finalizer();
         }
-        release_contents(self.class.get_mut(), self.fields.get_mut(), self.dict.get_mut().take());
+        let (class, dict) = (self.class.get_mut(), self.dict.get_mut().take());
+        let is_record = self.fields.len() == class.builtin_field_count && class.builtin != Type::Slice;
+        match self.fields.all_near().filter(|_| dict.is_none()) {
+            Some(fields) if is_record || fields.iter().filter(|field| !field.is_leaf()).count() <= 1 => {
+                for field in fields {
+                    if !field.is_inline() {
+                        heap::release(take(field));
+                    }
+                }
+            }
+            _ => {
+                release_in_order(class, &self.fields, dict);
+                self.fields.truncate(0);
+            }
+        }
         heap::release(take(&mut self.base));
-        forget_all(self.fields.get_mut());
     }
 }

@@ -4,6 +4,7 @@ mod attribute_order;
 mod class;
 mod counting;
 mod dict;
+mod fields;
 mod float;
 mod function;
 pub(crate) mod heap;
@@ -20,15 +21,17 @@ use smallvec::SmallVec;
 
 pub use class::Class;
 pub(crate) use class::Layout;
+use counting::ValueCell;
 pub use dict::Dict;
 pub(crate) use dict::Hint;
 pub use float::Float;
 pub(crate) use function::FunctionAttribute;
 pub use function::{Cell, Function, Method};
 pub use instance::Instance;
-pub(crate) use lookup_cache::{LookupCache, Own};
+use lookup_cache::LookupCache;
+pub(crate) use lookup_cache::{Meaning, Own, Site};
 pub use native::{Accessor, Args, BoundNative, HostFunction, Native};
-pub(crate) use native::{AccessorKind, Arguments, Arity, Getter, Keyword, NativeFn, NativeKind, Setter};
+pub(crate) use native::{AccessorKind, Arguments, Arity, Getter, Keyword, NativeFn, NativeKind, Setter, Shortcut};
 pub use sequence::{List, Tuple};
 pub use string::Str;
 pub(crate) use string::{hash_bytes, name};
@@ -42,7 +45,8 @@ use crate::interpreter::Code;
 ///
 /// Types without a variant of their own, and every subclass of a builtin type, are an [`Instance`].
 #[derive(Default)]
-#[repr(u64)]
+// With a tag as wide as its payload, a value is copied as one vector. That stalls if its halves were just stored.
+#[repr(u32)]
 #[allow(missing_docs, reason = "the variants are named after Python's types")]
 pub enum Value {
     /// No value: an unbound slot, an empty cell, or the stack's NULL. Programs never see it.
@@ -277,14 +281,6 @@ fn gather<const FEW: usize>(mut values: impl Iterator<Item = Value>, len: usize)
         SmallVec::from_buf_and_len(std::array::from_fn(|_| next()), len)
     } else {
         SmallVec::from_vec((0..len).map(|_| next()).collect())
-    }
-}
-
-/// Spares the drop of values that are all `Null`.
-#[inline(always)]
-fn forget_all<const FEW: usize>(values: &mut SmallVec<[Value; FEW]>) {
-    if !values.spilled() {
-        std::mem::forget(std::mem::take(values));
     }
 }
 

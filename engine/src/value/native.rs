@@ -1,6 +1,7 @@
 //! Functions and attributes that are written in Rust, and how arguments reach them.
 
-use std::ops::Deref;
+use std::cell::Cell;
+use std::ops::{Deref, RangeInclusive};
 use std::rc::Rc;
 
 use smallvec::SmallVec;
@@ -10,6 +11,9 @@ use crate::types::Type;
 use crate::{PyResult, Vm};
 
 pub(crate) type NativeFn = fn(&mut Vm, Args<'_>) -> PyResult;
+/// Does what a native would with these positional arguments, in a case that cannot fail, run Python code or cost fuel.
+/// In any other it gives nothing, and changes nothing.
+pub(crate) type Shortcut = fn(&[Value]) -> Option<Value>;
 pub(crate) type Getter = fn(&mut Vm, &Value) -> PyResult;
 /// Takes the object and the new value, which is [`Value::Null`] for `del`.
 pub(crate) type Setter = fn(&mut Vm, &Value, Value) -> PyResult<()>;
@@ -84,10 +88,44 @@ pub struct Native {
     /// Whether it is a `__new__`.
     pub(crate) is_constructor: bool,
     pub(crate) arity: Arity,
+    /// How many positional arguments that allows, the receiver included.
+    pub(crate) counts: RangeInclusive<usize>,
     pub(crate) run: NativeFn,
+    pub(crate) shortcut: Cell<Option<Shortcut>>,
 }
 
 impl Native {
+    pub(crate) fn leak(
+        name: &'static str,
+        module: &'static str,
+        owner: Option<Type>,
+        kind: NativeKind,
+        arity: Arity,
+        run: NativeFn,
+    ) -> Value {
+        let (least, most) = match arity {
+            Arity::Zero => (0, 0),
+            Arity::One => (1, 1),
+            Arity::Between(least, most) => (least, most),
+            Arity::Positional | Arity::Any => (0, usize::MAX),
+        };
+        let receivers = usize::from(kind != NativeKind::Function);
+        let counts = least + receivers..=most.saturating_add(receivers);
+        let is_constructor = name == "__new__";
+        let shortcut = Cell::new(None);
+        Value::Native(Box::leak(Box::new(Self {
+            name,
+            module,
+            owner,
+            kind,
+            is_constructor,
+            arity,
+            counts,
+            run,
+            shortcut,
+        })))
+    }
+
     /// Its `__qualname__`.
     pub fn qualname(&self) -> String {
         self.owner.map_or_else(|| self.name.to_owned(), |owner| format!("{}.{}", owner.name(), self.name))

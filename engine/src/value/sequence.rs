@@ -1,19 +1,20 @@
 //! The `tuple` and `list` objects.
 
 use std::cell::{Ref, RefCell, RefMut};
+use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
 
 use super::heap::{self, Container};
-use super::{Value, gather};
+use super::{Value, allocate, gather};
 
 /// A Python `tuple`.
-pub struct Tuple(SmallVec<[Value; 3]>);
+pub struct Tuple(ManuallyDrop<SmallVec<[Value; 3]>>);
 
 thread_local! {
-    static EMPTY_TUPLE: Rc<Tuple> = Rc::new(Tuple(SmallVec::new()));
+    static EMPTY_TUPLE: Rc<Tuple> = Rc::new(Tuple(ManuallyDrop::default()));
 }
 
 impl Tuple {
@@ -23,7 +24,7 @@ impl Tuple {
         let items = items.into_iter();
         match items.len() {
             0 => EMPTY_TUPLE.with(Rc::clone),
-            len => Rc::new(Self(gather(items, len))),
+            len => allocate(|| Self(ManuallyDrop::new(gather(items, len)))),
         }
     }
 
@@ -45,7 +46,9 @@ impl Deref for Tuple {
 impl Drop for Tuple {
     fn drop(&mut self) {
         heap::release_backwards(&mut self.0);
-        super::forget_all(&mut self.0);
+        if self.0.spilled() {
+            drop(std::mem::take(&mut *self.0));
+        }
     }
 }
 

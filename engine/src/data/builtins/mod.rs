@@ -1,6 +1,7 @@
 //! The builtin functions that work on data.
 
 mod reduce;
+mod shortcuts;
 
 use std::slice::from_ref;
 
@@ -32,12 +33,13 @@ pub(super) fn register(builtins: &Builtins) {
         .function("round", Arity::Any, round)
         .function("sorted", Arity::Any, reduce::sorted)
         .function("sum", Arity::Any, reduce::sum);
+    shortcuts::register(builtins);
 }
 
 fn chr(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let code = vm.clamped_index(&args[0])?;
     match text::code_point(vm, code)? {
-        Some(c) => Ok(sequence::character(c.encode_utf8(&mut [0; 4]))),
+        Some(c) => Ok(sequence::character(c)),
         None => raise!(vm, ValueError, "chr() arg not in range(0x110000)"),
     }
 }

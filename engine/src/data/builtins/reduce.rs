@@ -76,7 +76,14 @@ pub(super) fn sum(vm: &mut Vm, args: Args<'_>) -> PyResult {
     }
     // CPython has a loop for small integers, then one for floats, then a general one, and never goes back.
     let mut item = vm.next(&iterator)?;
-    while let (Value::Int(_), Some(addend)) = (&total, &item) {
+    while let (Value::Int(subtotal), Some(addend)) = (&mut total, &item) {
+        if let Value::Int(addend) = *addend
+            && let Some(sum) = subtotal.checked_add(addend)
+        {
+            *subtotal = sum;
+            std::mem::forget(std::mem::replace(&mut item, vm.next(&iterator)?));
+            continue;
+        }
         let is_small = matches!(addend, Value::Int(_) | Value::False | Value::True);
         total = vm.binary(BinaryOp::Add, false, &total, addend)?;
         drop(item);

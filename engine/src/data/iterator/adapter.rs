@@ -37,13 +37,38 @@ impl Adapter {
         heap::release(std::mem::take(held));
     }
 
+    /// The next items of an `enumerate`, or of a `zip` of two, if the iterators have them ready.
+    #[inline(always)]
+    pub fn ready_pair(&self, source: &Value) -> Option<[Value; 2]> {
+        match (self, source) {
+            (Self::Enumerate { count }, Value::Iterator(items)) => {
+                let mut number = count.take();
+                let pair = match &mut number {
+                    Value::Int(number) if *number < i64::MAX => {
+                        items.next_without_vm().map(|item| [std::mem::replace(number, *number + 1).into(), item])
+                    }
+                    _ => None,
+                };
+                std::mem::forget(count.replace(number));
+                pair
+            }
+            (Self::Zip { .. }, Value::Tuple(iterators)) => match &iterators[..] {
+                [Value::Iterator(left), Value::Iterator(right)] if !Rc::ptr_eq(left, right) && right.is_ready() => {
+                    Some([left.next_without_vm()?, right.next_without_vm()?])
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     pub fn next(&self, vm: &mut Vm, owner: &NativeIterator, source: &Value) -> PyResult<Option<Value>> {
         match self {
             Self::Enumerate { count } => {
                 let Some(item) = vm.next_raw(source)? else { return Ok(None) };
                 let number = count.take();
                 count.set(vm.binary(BinaryOp::Add, false, &number, &Value::Int(1))?);
-                owner.refill_pair([number, item])
+                Ok(Some(owner.recycle_pair([number, item])))
             }
             Self::Zip { is_strict } => {
                 owner.refill(vm.len(source)?, |items| next_of_each(vm, "zip", source, *is_strict, items))

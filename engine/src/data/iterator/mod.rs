@@ -77,7 +77,7 @@ impl Vm {
     }
 
     /// The next item. A `StopIteration` that Python code raised stays an error, since tracers see it.
-    #[inline]
+    #[inline(always)]
     pub fn next_raw(&mut self, iterator: &Value) -> PyResult<Option<Value>> {
         match iterator {
             Value::Iterator(native) => native.next(self),
@@ -108,12 +108,14 @@ impl Vm {
     }
 
     /// The next item, or nothing at the end. It charges for the item, which bounds every loop around it.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, iterator: &Value) -> PyResult<Option<Value>> {
         self.spend(1)?;
         match self.next_raw(iterator) {
             Err(error) if error.is(Type::StopIteration) => Ok(None),
-            outcome => outcome,
+            Err(error) => Err(error),
+            Ok(None) => Ok(None),
+            Ok(Some(item)) => Ok(Some(item)),
         }
     }
 

@@ -139,6 +139,49 @@ impl NativeIterator {
         Some(item)
     }
 
+    /// The same for the other common kinds. Old items that the iterator kept may die of it.
+    #[inline(always)]
+    pub(crate) fn next_built_without_vm(&self) -> Option<Value> {
+        let (source, position) = (self.source.try_borrow().ok()?, self.position.get() as usize);
+        match (&self.kind, &*source) {
+            (Kind::Characters, Value::Str(text)) => {
+                let next = text.get(position..)?.chars().next()?;
+                self.advance(next.len_utf8() as i64);
+                Some(character(next))
+            }
+            (Kind::Adapter(adapter), source) => Some(self.recycle_pair(adapter.ready_pair(source)?)),
+            _ => None,
+        }
+    }
+
+    /// Ends the walk of a range, a list or a tuple that has no item ready, unless that would free the sequence.
+    #[inline(always)]
+    pub(crate) fn try_finish(&self) -> bool {
+        match self.kind {
+            Kind::Numbers { .. } => true,
+            Kind::Items if matches!(&*self.source.borrow(), it @ (Value::List(_) | Value::Tuple(_)) if !it.is_last()) =>
+            {
+                self.finish();
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether [`Self::next_without_vm`] has an item.
+    #[inline(always)]
+    pub(super) fn is_ready(&self) -> bool {
+        match &self.kind {
+            Kind::Numbers { remaining, .. } => remaining.get() > 0,
+            Kind::Items => match &*self.source.borrow() {
+                Value::List(list) => (self.position.get() as usize) < list.items().len(),
+                Value::Tuple(tuple) => (self.position.get() as usize) < tuple.len(),
+                _ => false,
+            },
+            _ => false,
+        }
+    }
+
     #[inline(always)]
     pub(super) fn next(&self, vm: &mut Vm) -> PyResult<Option<Value>> {
         self.next_without_vm().map_or_else(|| self.next_with_vm(vm), |item| Ok(Some(item)))
@@ -146,6 +189,9 @@ impl NativeIterator {
 
     #[inline(never)]
     fn next_with_vm(&self, vm: &mut Vm) -> PyResult<Option<Value>> {
+        if let Some(item) = self.next_built_without_vm() {
+            return Ok(Some(item));
+        }
         let source = self.source.borrow().clone();
         let position = self.position.get();
         let item = match (&self.kind, source.base()) {
@@ -153,10 +199,6 @@ impl NativeIterator {
             (Kind::Adapter(adapter), _) => return vm.nested(|vm| adapter.next(vm, self, &source)),
             (Kind::Items, sequence) => item_at(sequence, position as usize).inspect(|_| self.advance(1)),
             (Kind::ItemsBackwards, sequence) => item_at(sequence, position as usize).inspect(|_| self.advance(-1)),
-            (Kind::Characters, Value::Str(text)) => text[position as usize..].chars().next().map(|next| {
-                self.advance(next.len_utf8() as i64);
-                character(next.encode_utf8(&mut [0; 4]))
-            }),
             (Kind::Subscripts { step }, _) if position >= 0 => self.next_subscript(vm, &source, *step)?,
             (Kind::Entries { part, step, progress, end }, Value::Dict(dict)) => {
                 progress.check_size(vm, dict.len(), "dictionary")?;
@@ -205,7 +247,7 @@ impl NativeIterator {
             return match part {
                 Part::Keys => Ok(Some(key)),
                 Part::Values => Ok(Some(dict.value_at(position))),
-                Part::Items => self.refill_pair([key, dict.value_at(position)]),
+                Part::Items => Ok(Some(self.recycle_pair([key, dict.value_at(position)]))),
             };
         }
         Ok(None)
@@ -221,22 +263,30 @@ impl NativeIterator {
         }))
     }
 
-    /// Makes a tuple to yield. `fill` is given the items of the one that CPython would refill, or else placeholders, and
-    /// tells whether it replaced them all.
+    /// The tuple that CPython would refill, or else one of placeholders; and whether to keep it for the next time.
+    #[inline(always)]
+    fn tuple_to_fill(&self, len: usize) -> (Rc<Tuple>, bool) {
+        #[inline(never)]
+        fn placeholders(len: usize) -> Rc<Tuple> {
+            Tuple::new((0..len).map(|_| Value::None))
+        }
+        match self.recycled.take() {
+            Some(held) if Rc::strong_count(&held) > 1 => {
+                self.recycled.set(Some(held));
+                (placeholders(len), false)
+            }
+            unshared => (unshared.unwrap_or_else(|| placeholders(len)), true),
+        }
+    }
+
+    /// Makes a tuple to yield. `fill` is given the items to replace, and tells whether it replaced them all.
     #[inline(always)]
     pub(super) fn refill(
         &self,
         len: usize,
         fill: impl FnOnce(&mut [Value]) -> PyResult<bool>,
     ) -> PyResult<Option<Value>> {
-        let placeholders = || Tuple::new((0..len).map(|_| Value::None));
-        let (mut tuple, is_recycled) = match self.recycled.take() {
-            Some(held) if Rc::strong_count(&held) > 1 => {
-                self.recycled.set(Some(held));
-                (placeholders(), false)
-            }
-            unshared => (unshared.unwrap_or_else(placeholders), true),
-        };
+        let (mut tuple, is_recycled) = self.tuple_to_fill(len);
         let is_full = fill(tuple.unshared_items().unwrap_or_default());
         if is_recycled {
             self.recycled.set(Some(tuple.clone()));
@@ -244,12 +294,17 @@ impl NativeIterator {
         Ok(is_full?.then_some(tuple.into()))
     }
 
-    #[inline]
-    pub(super) fn refill_pair(&self, pair: [Value; 2]) -> PyResult<Option<Value>> {
-        self.refill(2, |items| {
-            items.iter_mut().zip(pair).for_each(|(slot, item)| heap::release(replace(slot, item)));
-            Ok(true)
-        })
+    #[inline(always)]
+    pub(super) fn recycle_pair(&self, [first, second]: [Value; 2]) -> Value {
+        let (mut tuple, is_recycled) = self.tuple_to_fill(2);
+        if let Some([one, other]) = tuple.unshared_items() {
+            heap::release(replace(one, first));
+            heap::release(replace(other, second));
+        }
+        if is_recycled {
+            self.recycled.set(Some(tuple.clone()));
+        }
+        tuple.into()
     }
 
     pub(super) fn length_hint(&self, vm: &mut Vm) -> PyResult {

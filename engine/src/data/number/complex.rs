@@ -126,14 +126,14 @@ fn construct(vm: &mut Vm, args: Args<'_>) -> PyResult {
         return Ok(Instance::new(args.class(), parts.map(Value::from)).into());
     }
     let given = vm.parse_arguments("complex", args.rest(), ["real", "imag"], 0)?;
-    let mut parts = Vec::new();
-    for part in given.map(|part| part.unwrap_or(Value::Int(0))) {
+    let mut parts = [0.0; 2];
+    for (place, part) in parts.iter_mut().zip(given.map(|part| part.unwrap_or(Value::Int(0)))) {
         match as_float(vm, &part)? {
-            Some(number) if part.is_leaf() => parts.push(number.into()),
+            Some(number) if part.is_leaf() => *place = number,
             _ => return unsupported!(vm, "complex() of a '{}'", vm.type_name(&part)),
         }
     }
-    Ok(Instance::new(args.class(), parts).into())
+    Ok(Instance::new(args.class(), parts.map(Value::from)).into())
 }
 
 fn repr(number: Complex) -> String {

@@ -84,8 +84,8 @@ pub(super) fn item_at(sequence: &Value, position: usize) -> Option<Value> {
 #[inline(never)]
 fn computed_item_at(sequence: &Value, position: usize) -> Option<Value> {
     match sequence {
-        Value::Str(text) if text.is_ascii() => text.get(position..position.checked_add(1)?).map(character),
-        Value::Str(text) => text.chars().nth(position).map(|c| character(c.encode_utf8(&mut [0; 4]))),
+        Value::Str(text) if text.is_ascii() => text.as_bytes().get(position).map(|&byte| character(byte.into())),
+        Value::Str(text) => text.chars().nth(position).map(character),
         Value::Bytes(bytes) => bytes.get(position).map(|&byte| i64::from(byte).into()),
         Value::Range(range) => (position < range.len()).then(|| range.at(position).into()),
         _ => None,
@@ -93,12 +93,12 @@ fn computed_item_at(sequence: &Value, position: usize) -> Option<Value> {
 }
 
 /// A `str` of one character. CPython keeps one object for each of the first 256.
-pub(super) fn character(text: &str) -> Value {
+#[inline]
+pub(super) fn character(c: char) -> Value {
     thread_local! {
         static SHARED: &'static [Rc<Str>] = ('\0'..'\u{100}').map(|c| Str::intern(c.encode_utf8(&mut [0; 4]))).collect::<Vec<_>>().leak();
     }
-    let shared = text.chars().next().and_then(|c| SHARED.with(|shared| shared.get(c as usize)));
-    shared.map_or_else(|| Str::new(text), Rc::clone).into()
+    SHARED.with(|shared| shared.get(c as usize)).map_or_else(|| Str::new(c.to_string()), Rc::clone).into()
 }
 
 /// The position that an index means, counting from the end if it is negative.

@@ -54,6 +54,7 @@ impl Vm {
     pub(in crate::data) fn str_object(&mut self, value: &Value) -> PyResult {
         match value {
             Value::Str(_) => Ok(value.clone()),
+            Value::Int(number) => Ok(Value::str(itoa::Buffer::new().format(*number))),
             _ if value.is_leaf() => self.repr(value).map(Value::Str),
             _ => self.text_by(value, name!("__str__")),
         }

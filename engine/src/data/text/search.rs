@@ -48,7 +48,10 @@ fn window<'a>(vm: &mut Vm, args: Args<'a>) -> PyResult<Option<(usize, &'a str)>>
         *bound = clamp_bound(vm, argument)?.map_or(*bound, |at| if at < 0 { (at + len).max(0) } else { at });
     }
     let (start, end) = (bounds[0] as usize, bounds[1].min(len) as usize);
-    let offset = |position| text.char_indices().nth(position).map_or(text.len(), |(offset, _)| offset);
+    let offset = |position| match text.is_ascii() {
+        true => position,
+        false => text.char_indices().nth(position).map_or(text.len(), |(offset, _)| offset),
+    };
     Ok((start <= end).then(|| (start, &text[offset(start)..offset(end)])))
 }
 

@@ -1,13 +1,13 @@
 //! Steps that call and return.
 
-use std::mem::{ManuallyDrop, forget, take};
+use std::mem::{ManuallyDrop, forget};
 
 use super::operand::{STACK, Source, set};
 use super::{Next, Run, Step};
 use crate::Vm;
 use crate::frame::Exit;
 use crate::interpreter::calls::are_keyword_names;
-use crate::value::Value;
+use crate::value::{FunctionAttribute, Value, heap};
 
 /// The step for a `CALL` with so many arguments. Those for few have their loops unrolled.
 pub(super) fn for_count(count: u32) -> Run {
@@ -21,12 +21,15 @@ pub(super) fn for_count(count: u32) -> Run {
     }
 }
 
-/// `N` counts the callable and the receiver or NULL too.
+/// Picks the function for the step's callable, which serves until that is of another kind. `N` counts the callable and
+/// the receiver or NULL too.
+#[inline(never)]
 fn call<const N: usize>(vm: &mut Vm, step: &Step) -> Next {
     match vm.frame().values.get(step.base as usize..step.base as usize + N) {
-        Some([Value::Function(_), Value::Null, ..]) => call_function::<N, 2>(vm, step),
-        Some([Value::Function(_), ..]) => call_function::<N, 1>(vm, step),
-        Some([Value::Native(_), ..]) => call_native::<N>(vm, step),
+        Some([Value::Function(_), Value::Null, ..]) => step.switch_to(vm, call_function::<N, 2>),
+        Some([Value::Function(_), ..]) => step.switch_to(vm, call_function::<N, 1>),
+        Some([Value::Native(native), ..]) if native.shortcut.get().is_some() => step.switch_to(vm, call_shortcut::<N>),
+        Some([Value::Native(_), ..]) => step.switch_to(vm, call_native::<N>),
         Some([Value::Class(_), Value::Null, ..]) => call_class::<N>(vm, step),
         _ => call_anything(vm, step),
     }
@@ -37,47 +40,96 @@ fn call_class<const N: usize>(vm: &mut Vm, step: &Step) -> Next {
     step.run_call(
         vm,
         #[inline(always)]
-        |vm| vm.start_initializer(N).unwrap_or_else(|| vm.call_popped::<N>()),
+        |vm| vm.start_initializer(N, &step.site).unwrap_or_else(|| vm.call_popped::<N>()),
     )
 }
 
+/// Calls a Python function with the operands from the `FIRST` on.
 #[inline(never)]
 fn call_function<const N: usize, const FIRST: usize>(vm: &mut Vm, step: &Step) -> Next {
-    start_function::<N, FIRST>(vm, step).unwrap_or_else(|| call_anything(vm, step))
+    match vm.frame().values.get(step.base as usize..step.base as usize + N) {
+        Some([Value::Function(_), receiver, ..]) if receiver.is_null() == (FIRST == 2) => {
+            start_function::<N, FIRST, false>(vm, step).unwrap_or_else(|| call_with_defaults::<N, FIRST>(vm, step))
+        }
+        _ => call::<N>(vm, step),
+    }
 }
 
-/// Starts a Python function whose parameters are just the operands from the `FIRST` on.
+#[inline(never)]
+fn call_with_defaults<const N: usize, const FIRST: usize>(vm: &mut Vm, step: &Step) -> Next {
+    start_function::<N, FIRST, true>(vm, step).unwrap_or_else(|| call_anything(vm, step))
+}
+
+/// Starts one whose parameters are just those operands, and perhaps some that have defaults.
 #[inline(always)]
-fn start_function<const N: usize, const FIRST: usize>(vm: &mut Vm, step: &Step) -> Option<Next> {
-    let resume = step.after.known_target().filter(|_| vm.may_start_frame() && vm.frames.has_room())?;
-    let (caller, callee, base) = (&mut *vm.frames.innermost, vm.spare_frames.last_mut()?, step.base as usize);
+fn start_function<const N: usize, const FIRST: usize, const HAS_DEFAULTS: bool>(
+    vm: &mut Vm,
+    step: &Step,
+) -> Option<Next> {
+    let resume = step.after.known_target()?;
+    vm.may_start_frame().then_some(())?;
+    let ((caller, callee), base) = (vm.frames.try_with_spare()?, step.base as usize);
     let (callable, operands) = caller.values.get_mut(base..base + N)?.split_first_mut()?;
     let Value::Function(function) = callable else { return None };
     let code = function.code.try_borrow_mut().ok()?;
-    (code.plain_arity == N - FIRST && callee.is_ready_for(&code)).then_some(())?;
+    ((HAS_DEFAULTS || code.plain_arity == N - FIRST) && callee.is_ready_for(&code)).then_some(())?;
+    if HAS_DEFAULTS {
+        let (slots, all) =
+            (callee.values.get_mut(N - FIRST..code.plain_arity)?, function.tuple(FunctionAttribute::Defaults)?);
+        let defaults = all.get(all.len().checked_sub(slots.len())?..)?;
+        for (slot, default) in slots.iter_mut().zip(defaults) {
+            set(slot, default.clone());
+        }
+    }
     callee.begin(&code, Exit::Call);
     drop(code);
     for (slot, operand) in callee.values.get_mut(..N - FIRST)?.iter_mut().zip(&mut operands[FIRST - 1..]) {
-        set(slot, take(operand));
+        set(slot, operand.take());
     }
-    match take(callable) {
+    match callable.take() {
         Value::Function(function) => forget(callee.function.replace(function)),
         other => forget(other),
     }
     (caller.at, caller.next, caller.top, caller.resume) = (step.at as usize, step.at as usize + 1, base, Some(resume));
-    let callee = vm.spare_frames.pop()?;
-    vm.push_admitted_frame(callee);
+    vm.pay_for_frame();
+    vm.frames.enter_spare();
     Some(step.go_to_callee(vm))
 }
 
 #[inline(never)]
+fn call_shortcut<const N: usize>(vm: &mut Vm, step: &Step) -> Next {
+    let Some([Value::Native(native), operands @ ..]) =
+        vm.frame_mut().values.get_mut(step.base as usize..step.base as usize + N)
+    else {
+        return call::<N>(vm, step);
+    };
+    let arguments = &operands[usize::from(operands[0].is_null())..];
+    let Some(result) = native.shortcut.get().and_then(|shortcut| shortcut(arguments)) else {
+        return call_native::<N>(vm, step);
+    };
+    let result = ManuallyDrop::new(result);
+    heap::release_backwards(operands);
+    set(step.deepest.of_mut(vm), ManuallyDrop::into_inner(result));
+    if heap::has_pending() { step.pause(vm) } else { step.go_on(vm) }
+}
+
+#[inline(never)]
 fn call_native<const N: usize>(vm: &mut Vm, step: &Step) -> Next {
-    step.run_in_frame(vm, Vm::call_popped::<N>)
+    let &Value::Native(native) = step.deepest.of(vm) else { return call::<N>(vm, step) };
+    step.run_in_frame(
+        vm,
+        #[inline(always)]
+        |vm| vm.call_popped_native::<N>(native),
+    )
 }
 
 #[inline(never)]
 pub(super) fn call_anything(vm: &mut Vm, step: &Step) -> Next {
-    step.run_call(vm, |vm| vm.call_instruction(step.arg as usize, &[]))
+    step.run_call(
+        vm,
+        #[inline(always)]
+        |vm| vm.call_instruction(step.arg as usize, &[]),
+    )
 }
 
 /// Whether the constant of a `CALL_KW` is what the instruction assumes.
@@ -98,7 +150,15 @@ pub(super) fn return_value<const S: Source>(vm: &mut Vm, step: &Step) -> Next {
     let value = step.right.take::<S>(vm);
     let frame = vm.frame_mut();
     (frame.at, frame.top) = (step.at as usize, step.base as usize);
-    leave(vm, value)
+    if !matches!(frame.exit, Exit::Call | Exit::Getter | Exit::Native) {
+        return end_instruction(vm, value);
+    }
+    let value = ManuallyDrop::new(value);
+    if frame.generator.is_some() || frame.try_empty().is_none() {
+        return leave(vm, ManuallyDrop::into_inner(value));
+    }
+    let exit = vm.frames.leave().exit;
+    vm.hand_over(ManuallyDrop::into_inner(value), exit)
 }
 
 pub(super) fn return_traced(vm: &mut Vm, step: &Step) -> Next {
@@ -109,12 +169,9 @@ pub(super) fn return_traced(vm: &mut Vm, step: &Step) -> Next {
     }
 }
 
-/// Ends the innermost frame at its `RETURN_VALUE`.
+/// Ends the innermost frame at its `RETURN_VALUE`, if something dies of that or takes it over.
 #[inline(never)]
 fn leave(vm: &mut Vm, value: Value) -> Next {
-    if !matches!(vm.frame().exit, Exit::Call | Exit::Native) {
-        return end_instruction(vm, value);
-    }
     let value = ManuallyDrop::new(value);
     let exit = vm.finish_frame();
     vm.hand_over(ManuallyDrop::into_inner(value), exit)

@@ -81,7 +81,7 @@ impl<'a> Loads<'a> {
     /// Makes `step` stack the last two loads, or the only one.
     fn stack_by(&mut self, step: &mut Step) {
         Load(step.right, step.destination) = self.loads.pop().expect("there is a load");
-        step.run = match self.loads.pop() {
+        *step.run.get_mut() = match self.loads.pop() {
             Some(first) => {
                 Load(step.left, step.deepest) = first;
                 selection::double_load(step)
@@ -106,7 +106,7 @@ impl<'a> Loads<'a> {
             step.fallback = general::after_loads;
         }
         absorb_follower(self.code, &mut step, outcome);
-        step.run = selection::untraced(&step, self.code);
+        step.run.set(selection::untraced(&step, self.code));
         step
     }
 }
@@ -117,7 +117,7 @@ pub(super) fn single(code: &Code, at: usize, top: u32) -> Step {
     if loads.add_load() {
         loads.stack_by(&mut step);
     } else {
-        step.run = selection::traced(&step, code);
+        step.run.set(selection::traced(&step, code));
     }
     step
 }
@@ -148,7 +148,9 @@ fn absorb_follower(code: &Code, step: &mut Step, outcome: Outcome) {
     | (Some(PopJumpIfFalse | PopJumpIfTrue), Outcome::Answer) = (code.ops.get(at).map(|op| op.opcode), outcome)
     {
         let Step { next, if_true, destination, last, branches, .. } = Step::new(code, at, step.next.top, true);
-        (step.next, step.if_true, step.destination, step.last, step.branches) =
-            (next, if_true, destination, last, branches);
+        (step.next, step.destination, step.last, step.branches) = (next, destination, last, branches);
+        if branches {
+            step.if_true = if_true;
+        }
     }
 }

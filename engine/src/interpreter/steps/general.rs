@@ -19,8 +19,8 @@ pub(super) fn form_of(opcode: Opcode) -> Run {
             }
         };
     }
-    with_copies_for!(BinaryOp CompareOp ContainsOp GetIter LoadAttr LoadSuperAttr StoreSubscr MakeFunction
-        SetFunctionAttribute PushExcInfo PopExcept CallFunctionEx BuildList)
+    with_copies_for!(BinaryOp CompareOp ContainsOp GetIter LoadAttr LoadSuperAttr StoreSubscr
+        CallFunctionEx BuildList BuildMap FormatSimple EndSend GetYieldFromIter)
 }
 
 #[inline(always)]

@@ -18,8 +18,10 @@ macro_rules! or_in_full {
 mod attributes;
 mod calls;
 mod control;
+mod functions;
 mod fusion;
 mod general;
+mod handlers;
 mod items;
 mod namespaces;
 mod operand;
@@ -29,6 +31,7 @@ mod table;
 mod unchecked;
 mod variables;
 
+use std::cell::Cell;
 use std::mem::replace;
 use std::rc::Rc;
 
@@ -42,18 +45,19 @@ use self::unchecked::{Place, Shortcut};
 use super::Code;
 use crate::Vm;
 use crate::code::{Opcode, OperandKind};
-use crate::value::{Hint, Str, Value, heap};
+use crate::value::{Hint, Site, Str, Value, heap};
 
 type Run = fn(&mut Vm, &Step) -> Next;
 
 /// One instruction, perhaps fused with the loads before it and with the store or the branch after it.
 struct Step {
-    run: Run,
+    /// A step may change it, to suit the values that it meets.
+    run: Cell<Run>,
     /// What runs if that declines.
     fallback: Run,
     /// Where it goes on; for a branch, if the condition does not hold.
     next: Link,
-    /// Where a branch leads if the condition holds.
+    /// Where a branch leads if the condition holds, and a loop at its end.
     if_true: Link,
     /// To the next instruction, which takes over after the general form, or after a frame that this step has started.
     after: Link,
@@ -83,6 +87,7 @@ struct Step {
     /// The name that the instruction refers to, if any.
     name: Rc<Str>,
     hint: Hint,
+    site: Site,
     callee: Shortcut,
     /// Whether it is for untraced code alone.
     is_fused: bool,
@@ -111,10 +116,10 @@ impl Step {
         };
         let general = general::form_of(op.opcode);
         Self {
-            run: general,
+            run: Cell::new(general),
             fallback: general,
             next: link(next),
-            if_true: link(if_true),
+            if_true: if op.opcode == ForIter { Link::new(op.arg + 1, top) } else { link(if_true) },
             after: link(following),
             left: Operand::new(STACK, place(top.wrapping_sub(2))),
             right: Operand::new(STACK, place(top.wrapping_sub(1))),
@@ -123,7 +128,7 @@ impl Step {
             slot: place(op.arg),
             destination: place(match op.opcode {
                 StoreFast => op.arg,
-                ForIter | CheckExcMatch | LoadAttr => top_after.wrapping_sub(1),
+                ForIter | CheckExcMatch | PushExcInfo | LoadAttr => top_after.wrapping_sub(1),
                 _ => base,
             }),
             top,
@@ -135,10 +140,18 @@ impl Step {
             branches: op.opcode.is_conditional_jump(),
             name: name.clone(),
             hint: Hint::default(),
+            site: Site::default(),
             callee: Shortcut::default(),
             is_fused,
             code: code.serial,
         }
+    }
+
+    /// Goes on with another function, this time and from now on.
+    #[inline(always)]
+    fn switch_to(&self, vm: &mut Vm, run: Run) -> Next {
+        self.run.set(run);
+        run(vm, self)
     }
 
     /// Ends a step that has no result.
@@ -164,6 +177,14 @@ impl Step {
         }
     }
 
+    /// Ends a step that has made a finaliser due.
+    #[cold]
+    fn pause(&self, vm: &mut Vm) -> Next {
+        vm.frame_mut().at = self.last as usize;
+        self.next.note_in_frame(vm);
+        Next::PAUSE
+    }
+
     /// Ends a step by dropping a value.
     #[inline(always)]
     fn let_go(&self, vm: &mut Vm, value: Value) -> Next {
@@ -177,10 +198,5 @@ impl Step {
 #[inline(never)]
 fn let_die(vm: &mut Vm, step: &Step, value: Value) -> Next {
     drop(value);
-    if !heap::has_pending() {
-        return step.go_on(vm);
-    }
-    vm.frame_mut().at = step.last as usize;
-    step.next.note_in_frame(vm);
-    Next::PAUSE
+    if heap::has_pending() { step.pause(vm) } else { step.go_on(vm) }
 }

@@ -1,6 +1,6 @@
 //! Where a step's operands are.
 
-use std::mem::{forget, replace, take};
+use std::mem::{forget, replace};
 
 use super::Step;
 use super::unchecked::Place;
@@ -44,7 +44,7 @@ impl Operand {
     /// Consumes it, and gives a reference to it.
     #[inline(always)]
     pub fn take<const S: Source>(&self, vm: &mut Vm) -> Value {
-        if S == STACK { take(self.place.of_mut(vm)) } else { self.read::<S>(vm).clone() }
+        if S == STACK { self.place.of_mut(vm).take() } else { self.read::<S>(vm).clone() }
     }
 
     /// Consumes one that is known to be shared.
@@ -59,7 +59,7 @@ impl Operand {
     #[inline(always)]
     pub fn clear<const S: Source>(&self, vm: &mut Vm) {
         if S == STACK {
-            set(self.place.of_mut(vm), Value::Null);
+            forget(self.place.of_mut(vm).take());
         }
     }
 

@@ -96,15 +96,3 @@ fn decide_after_death(vm: &mut Vm, step: &Step, operand: Value, holds: bool) -> 
     drop(operand);
     Next::PAUSE
 }
-
-#[inline(always)]
-pub(super) fn matches_exception<const S: Source>(vm: &mut Vm, step: &Step) -> Option<Next> {
-    let (Value::Instance(exception), Value::Class(class)) = (step.deepest.of(vm), step.right.read_shared::<S>(vm)?)
-    else {
-        return None;
-    };
-    let are_exceptions = class.builtin.is_exception() && exception.class().builtin.is_exception();
-    let is_match = are_exceptions.then(|| exception.class().is_subclass_of(class))?;
-    step.right.release::<S>(vm);
-    Some(step.decide(vm, is_match))
-}

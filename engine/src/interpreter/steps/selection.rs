@@ -1,11 +1,11 @@
 //! Which function runs an instruction, given where its operands are.
 
 use super::operand::{CONSTANT, SLOT, STACK};
-use super::{Run, Step, attributes, calls, control, items, namespaces, operators, variables};
+use super::{Run, Step, attributes, calls, control, functions, handlers, items, namespaces, operators, variables};
 use crate::code::Opcode::*;
-use crate::data;
 use crate::interpreter::Code;
 use crate::interpreter::dispatch::SUBSCRIPT;
+use crate::{Vm, data};
 
 /// The [`Run`] for a function that never declines.
 macro_rules! surely {
@@ -58,6 +58,7 @@ pub(super) fn shape(step: &Step, code: &Code) -> (usize, Outcome) {
         CompareOp | IsOp | ContainsOp => (2, Outcome::Answer),
         StoreAttr | StoreSubscr => (2, Outcome::Other),
         LoadAttr if step.arg & 1 == 0 => (1, Outcome::Value),
+        MakeFunction => (1, Outcome::Value),
         ToBool | UnaryNot | CheckExcMatch => (1, Outcome::Answer),
         LoadAttr | StoreFast | StoreDeref | StoreGlobal | StoreName | ListAppend | UnpackSequence => {
             (1, Outcome::Other)
@@ -65,7 +66,7 @@ pub(super) fn shape(step: &Step, code: &Code) -> (usize, Outcome) {
         PopJumpIfFalse | PopJumpIfTrue | PopJumpIfNone | PopJumpIfNotNone => (1, Outcome::Other),
         ReturnValue | YieldValue | CallKw => (1, Outcome::Other),
         LoadGlobal if step.arg & 1 == 1 => (0, Outcome::Other),
-        LoadGlobal | LoadName | LoadDeref | LoadFastCheck | BuildTuple => (0, Outcome::Value),
+        LoadGlobal | LoadName | LoadDeref | LoadFastCheck | BuildTuple | SetFunctionAttribute => (0, Outcome::Value),
         ForIter if code.ops[step.at as usize].is_line_point => (0, Outcome::Value),
         _ => (0, Outcome::Other),
     }
@@ -82,7 +83,8 @@ pub(super) fn double_load(step: &Step) -> Run {
 /// The function for an instruction that is no load, in code that may be traced.
 pub(super) fn traced(step: &Step, code: &Code) -> Run {
     match step.opcode {
-        Resume | JumpBackward => control::divert,
+        Resume => |vm, step| control::divert(vm, step, |vm, arg| vm.trace_resume(arg != 0)),
+        JumpBackward => |vm, step| control::divert(vm, step, Vm::trace_backward_jump),
         Call => calls::call_anything,
         ReturnValue => calls::return_traced,
         YieldValue => control::yield_traced,
@@ -102,8 +104,10 @@ pub(super) fn untraced(step: &Step, code: &Code) -> Run {
         StoreFastLoadFast => or_in_full!(variables::store_and_load),
         StoreFastStoreFast => or_in_full!(variables::store_two),
         DeleteFast => or_in_full!(variables::delete),
-        MakeCell => variables::make_cell,
-        CopyFreeVars => or_in_full!(variables::copy_free_variables),
+        MakeCell => functions::make_cell,
+        MakeFunction => unary!(or_in_full, step, functions::make),
+        SetFunctionAttribute => or_in_full!(functions::set_attribute),
+        CopyFreeVars => or_in_full!(functions::copy_free_variables),
         LoadDeref => or_in_full!(variables::load_cell),
         StoreDeref => unary!(or_in_full, step, variables::store_cell),
 
@@ -112,9 +116,10 @@ pub(super) fn untraced(step: &Step, code: &Code) -> Run {
         StoreGlobal => unary!(or_in_full, step, namespaces::store, false),
         StoreName => unary!(or_in_full, step, namespaces::store, true),
 
-        LoadAttr if step.arg & 1 == 0 => unary!(or_in_full, step, attributes::attribute),
-        LoadAttr => unary!(or_in_full, step, attributes::method),
-        StoreAttr => binary!(or_in_full, step, attributes::store),
+        LoadAttr if step.arg & 1 == 0 => unary!(surely, step, attributes::attribute, false),
+        LoadAttr => unary!(surely, step, attributes::method, false),
+        LoadSuperAttr if step.arg & 1 == 1 => or_in_full!(attributes::super_method),
+        StoreAttr => binary!(surely, step, attributes::store, false),
 
         BinaryOp if step.arg == SUBSCRIPT => binary!(or_in_full, step, items::item),
         StoreSubscr => binary!(or_in_full, step, items::store),
@@ -131,7 +136,10 @@ pub(super) fn untraced(step: &Step, code: &Code) -> Run {
         PopJumpIfTrue => unary!(or_in_full, step, operators::test, operators::IS_TRUE),
         PopJumpIfFalse => unary!(or_in_full, step, operators::test, operators::IS_NOT_FALSE),
         PopJumpIfNone | PopJumpIfNotNone => unary!(or_in_full, step, operators::test, operators::IS_NONE),
-        CheckExcMatch => unary!(or_in_full, step, operators::matches_exception),
+
+        CheckExcMatch => unary!(or_in_full, step, handlers::matches),
+        PushExcInfo => or_in_full!(handlers::enter),
+        PopExcept => or_in_full!(handlers::leave),
 
         JumpBackward | JumpBackwardNoInterrupt => control::jump_back,
         // One that is no line point can be specialised even when traced.
@@ -140,7 +148,10 @@ pub(super) fn untraced(step: &Step, code: &Code) -> Run {
         Send => control::send,
         YieldValue => unary!(surely, step, control::yield_value),
         ReturnGenerator => control::return_generator,
-        RaiseVarargs | Reraise | CleanupThrow | EndAsyncFor => control::divert,
+        RaiseVarargs => |vm, step| control::divert(vm, step, Vm::raise_varargs),
+        Reraise => |vm, step| control::divert(vm, step, Vm::reraise),
+        CleanupThrow => |vm, step| control::divert(vm, step, |vm, _| vm.cleanup_throw()),
+        EndAsyncFor => |vm, step| control::divert(vm, step, |vm, _| vm.end_async_for()),
 
         Call => calls::for_count(step.arg),
         CallKw if step.right.source == CONSTANT && calls::names_keywords(step) => or_in_full!(calls::with_keywords),

@@ -61,7 +61,7 @@ impl StepRef {
         // SAFETY: by the rule, its code is alive. Its store is retired only after that, and freed only after it returns.
         let step = unsafe { self.0.as_ref() };
         debug_assert_eq!(step.code, vm.frame().code.serial);
-        (step.run)(vm, step)
+        step.run.get()(vm, step)
     }
 }
 
@@ -122,17 +122,16 @@ impl Place {
 
     #[inline(always)]
     pub fn of(self, vm: &Vm) -> &Value {
-        let values = &vm.frame().values;
-        debug_assert!((self.0 as usize) < size_of_val(&values[..]));
-        // SAFETY: only steps have places. By the rule the frame has `frame_size` values, and this is the start of one.
-        unsafe { &*values.as_ptr().byte_add(self.0 as usize) }
+        debug_assert!((self.0 as usize) < size_of_val(&vm.frame().values[..]));
+        // SAFETY: only steps have places. By the rule the innermost frame has `frame_size` values, and this is the start of
+        // one. The frame is borrowed with the `Vm`.
+        unsafe { &*vm.frames.innermost_values().byte_add(self.0 as usize) }
     }
 
     #[inline(always)]
     pub fn of_mut(self, vm: &mut Vm) -> &mut Value {
-        let values = &mut vm.frame_mut().values;
-        debug_assert!((self.0 as usize) < size_of_val(&values[..]));
+        debug_assert!((self.0 as usize) < size_of_val(&vm.frame().values[..]));
         // SAFETY: as above.
-        unsafe { &mut *values.as_mut_ptr().byte_add(self.0 as usize) }
+        unsafe { &mut *vm.frames.innermost_values().byte_add(self.0 as usize) }
     }
 }

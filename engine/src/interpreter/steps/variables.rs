@@ -5,7 +5,7 @@ use std::mem::{forget, replace, take};
 use super::operand::{STACK, Source, set};
 use super::{Next, Step};
 use crate::Vm;
-use crate::value::{Cell, Value};
+use crate::value::Value;
 
 /// A load, a store, or one after the other.
 pub(super) fn transfer<const S: Source>(vm: &mut Vm, step: &Step) -> Next {
@@ -50,7 +50,7 @@ pub(super) fn store_and_load(vm: &mut Vm, step: &Step) -> Option<Next> {
     let (slots, [value, ..]) = vm.frame_mut().values.split_at_mut_checked(step.base as usize)? else { return None };
     let (stored, loaded) = (step.arg as usize >> 4, step.arg as usize & 15);
     slots.get(loaded)?;
-    let old = replace(slots.get_mut(stored)?, take(value));
+    let old = replace(slots.get_mut(stored)?, value.take());
     set(value, slots[loaded].clone());
     Some(step.let_go(vm, old))
 }
@@ -62,8 +62,8 @@ pub(super) fn store_two(vm: &mut Vm, step: &Step) -> Option<Next> {
     };
     let (first, second) = (step.arg as usize >> 4, step.arg as usize & 15);
     slots.get(second)?;
-    forget(replace(slots.get_mut(first).filter(|old| !old.is_last())?, take(upper)).into_last());
-    let old = replace(&mut slots[second], take(lower));
+    forget(replace(slots.get_mut(first).filter(|old| !old.is_last())?, upper.take()).into_last());
+    let old = replace(&mut slots[second], lower.take());
     Some(step.let_go(vm, old))
 }
 
@@ -71,27 +71,6 @@ pub(super) fn store_two(vm: &mut Vm, step: &Step) -> Option<Next> {
 pub(super) fn delete(vm: &mut Vm, step: &Step) -> Option<Next> {
     let old = take(step.slot.of_mut(vm)).present()?;
     Some(step.let_go(vm, old))
-}
-
-pub(super) fn make_cell(vm: &mut Vm, step: &Step) -> Next {
-    let slot = step.slot.of_mut(vm);
-    let cell = Cell::new(take(slot));
-    set(slot, cell.into());
-    step.go_on(vm)
-}
-
-#[inline(always)]
-pub(super) fn copy_free_variables(vm: &mut Vm, step: &Step) -> Option<Next> {
-    let frame = vm.frame_mut();
-    // In the prologue the stack is empty, and the last slots are unbound.
-    let slots = frame.values.get_mut(step.top.wrapping_sub(step.arg) as usize..step.top as usize)?;
-    let closure = frame.function.as_ref()?.closure()?;
-    if step.top as usize != frame.code.slot_names.len() || !slots.first()?.is_null() {
-        return None;
-    }
-    slots.iter_mut().zip(closure.iter()).for_each(|(slot, cell)| set(slot, cell.clone()));
-    drop(closure);
-    Some(step.go_on(vm))
 }
 
 #[inline(always)]
