@@ -54,7 +54,10 @@ pub struct Vm {
     pub(crate) modules: Modules,
     pub(crate) environment: Rc<dyn Environment>,
     pub(crate) fuel: i64,
+    /// The most frames that the thread may hold: `sys.getrecursionlimit()` plus the `idle_frames`.
     pub(crate) recursion_limit: usize,
+    /// Frames of delegating generators that are on the thread only to show in `f_back`.
+    pub(crate) idle_frames: usize,
     /// Code objects outlive runs; what they note for one run carries this number.
     pub(crate) run_number: u64,
     /// The addresses of the containers whose repr is being made.
@@ -90,6 +93,7 @@ impl Vm {
             environment,
             fuel: limits.fuel,
             recursion_limit: DEFAULT_RECURSION_LIMIT,
+            idle_frames: 0,
             run_number: RUNS_STARTED.get(),
             repr_stack: Vec::new(),
             has_access_hooks: false,

@@ -64,7 +64,7 @@ pub(super) fn str(vm: &mut Vm, args: Args<'_>) -> PyResult {
         Value::Tuple(none) if none.is_empty() => Value::str(""),
         several => several,
     });
-    Ok(vm.nested(|vm| vm.str(&shown))?.into())
+    vm.nested(|vm| vm.str_object(&shown))
 }
 
 /// The exception's class name, called with `args`.
@@ -80,7 +80,7 @@ fn set_args(vm: &mut Vm, this: &Value, args: Value) -> PyResult<()> {
     if args.is_null() {
         return raise!(vm, TypeError, "args may not be deleted");
     }
-    this.record().set_field(ARGS, Value::tuple(vm.collect(&args)?));
+    this.record().set_field(ARGS, Value::tuple(vm.collect_unhinted(&args)?));
     Ok(())
 }
 

@@ -56,7 +56,7 @@ fn construct(vm: &mut Vm, class: &Rc<Class>, args: &[Value]) -> PyResult {
         return raise!(vm, TypeError, "BaseExceptionGroup.__new__() argument 1 must be str, not {found}");
     }
     let members = match members {
-        Value::Instance(_) if vm.is_mapping(members) => {
+        Value::Instance(_) if vm.is_sequence(members) => {
             return unsupported!(vm, "an exception group made from a custom sequence");
         }
         Value::List(_) | Value::Tuple(_) | Value::Str(_) | Value::Bytes(_) | Value::Range(_) => vm.collect(members)?,
@@ -92,7 +92,8 @@ fn repr(vm: &mut Vm, args: Args<'_>) -> PyResult {
 }
 
 fn split_by(vm: &mut Vm, args: Args<'_>, wants_rest: bool) -> PyResult<[Value; 2]> {
-    let classes = as_exception_classes(&args[1]);
+    // Unlike `except`, it takes no subclass of `tuple`.
+    let classes = as_exception_classes(&args[1]).filter(|_| args[1].as_instance().is_none());
     let matcher = match &classes {
         _ if vm.is_callable(&args[1]) && args[1].as_class().is_none() => Matcher::Predicate(&args[1]),
         Some(classes) => Matcher::Classes(classes),
@@ -156,7 +157,8 @@ impl Vm {
         }
         part.record().set_field(CONTEXT, group.field(CONTEXT));
         part.record().set_cause(group.field(CAUSE));
-        if let Some(notes) = self.get_optional_attr(group, name!("__notes__"))?.filter(|notes| self.is_mapping(notes)) {
+        if let Some(notes) = self.get_optional_attr(group, name!("__notes__"))?.filter(|notes| self.is_sequence(notes))
+        {
             let notes = Value::list(self.collect(&notes)?);
             self.set_attr(&part, name!("__notes__"), notes)?;
         }

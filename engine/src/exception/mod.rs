@@ -209,12 +209,26 @@ impl Vm {
     /// An instance of `class` from a value that is one already, or is its arguments.
     pub(crate) fn normalize_exception(&mut self, class: &Rc<Class>, value: Value) -> PyResult<Rc<Instance>> {
         let args = match value.base() {
-            Value::Instance(exception) if exception.class().is_subclass_of(class) => return Ok(exception.clone()),
+            Value::Instance(exception)
+                if value.builtin_type().is_exception()
+                    && self.is_subclass(&self.class_of(&value).into(), &class.clone().into())? =>
+            {
+                return Ok(exception.clone());
+            }
             Value::None => &[][..],
             Value::Tuple(args) => args,
             _ => std::slice::from_ref(&value),
         };
         self.call_exception_class(class, args, |vm, made| Ok(vm.type_name(made)))
+    }
+
+    /// The same for `throw`, which calls the class again if that gave an instance of another, as `OSError` may.
+    pub(crate) fn normalize_thrown(&mut self, class: &Rc<Class>, value: Value) -> PyResult<Rc<Instance>> {
+        let made = self.normalize_exception(class, value.clone())?;
+        if value.is(&made.clone().into()) || Rc::ptr_eq(&made.class(), class) {
+            return Ok(made);
+        }
+        self.call_exception_class(class, &[made.into()], |vm, made| Ok(vm.type_name(made)))
     }
 
     /// `describe` names the type of a result that is no exception.

@@ -2,10 +2,12 @@
 
 use super::attributes::{self, only_argument};
 use super::{ARGS, DETAIL};
-use crate::error::unsupported;
+use crate::error::{raise, unsupported};
 use crate::types::{Builtins, Type};
 use crate::value::{Args, Arity, Class, Instance, Value, name};
 use crate::{PyResult, Vm};
+
+const IMPORT_MESSAGE: usize = DETAIL + 3;
 
 const FIELD_NAMES: [(Type, &[&str]); 7] = [
     (Type::StopIteration, &["value"]),
@@ -53,10 +55,14 @@ pub(super) fn register(builtins: &Builtins) {
     builtins.define(Type::OSError).constructor(construct_os_error).slot("__str__", Arity::Zero, os_error_text);
     builtins.define(Type::SyntaxError).slot("__str__", Arity::Zero, syntax_error_text);
     builtins.define(Type::KeyError).slot("__str__", Arity::Zero, |vm, args| match only_argument(&args[0]) {
-        Some(key) => Ok(vm.nested(|vm| vm.repr(&key))?.into()),
+        Some(key) => vm.nested(|vm| vm.repr_object(&key)),
         None => attributes::str(vm, args),
     });
-    for builtin in [Type::NameError, Type::AttributeError, Type::ImportError] {
+    builtins.define(Type::ImportError).slot("__str__", Arity::Zero, |vm, args| match args[0].field(IMPORT_MESSAGE) {
+        message @ Value::Str(_) => Ok(message),
+        _ => attributes::str(vm, args),
+    });
+    for builtin in [Type::NameError, Type::AttributeError] {
         builtins.define(builtin).slot("__str__", Arity::Zero, attributes::str);
     }
 }
@@ -76,7 +82,7 @@ fn init_by_keyword<const N: usize>(vm: &mut Vm, args: Args<'_>, class: &str, nam
 
 fn init_import_error(vm: &mut Vm, args: Args<'_>) -> PyResult {
     init_by_keyword(vm, args, "ImportError", ["*name", "*path", "*name_from"])?;
-    args[0].record().set_field(DETAIL + 3, only_argument(&args[0]).unwrap_or_default());
+    args[0].record().set_field(IMPORT_MESSAGE, only_argument(&args[0]).unwrap_or_default());
     Ok(Value::None)
 }
 
@@ -103,25 +109,31 @@ fn os_error_type(errno: i64) -> Type {
 
 fn construct_os_error(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let class = match &args[1..] {
-        &[Value::Int(errno), _, ..] if args.class().is(Type::OSError) => vm.class(os_error_type(errno)),
+        _ if !args.class().is(Type::OSError) || !(3..=6).contains(&args.len()) => args.class(),
+        &[Value::Int(errno), ..] => vm.class(os_error_type(errno)),
+        [Value::True, ..] => vm.class(os_error_type(1)),
+        [errno @ Value::Instance(_), ..] if errno.builtin_type() == Type::Int => {
+            return unsupported!(vm, "an errno of a subclass of int");
+        }
         _ => args.class(),
     };
     let error = Value::from(Instance::new(class, [Value::tuple([])]));
-    if !is_filled_by_init(class) {
+    if !is_filled_by_init(vm, class) {
         let positional = [std::slice::from_ref(&error), &args[1..]].concat();
         fill_os_error(vm, Args { positional: &positional, ..args })?;
     }
     Ok(error)
 }
 
-/// An `OSError` takes its arguments in `__new__`, unless its class has written an `__init__` and no `__new__`.
-fn is_filled_by_init(class: &Class) -> bool {
-    let is_written = |method| !matches!(class.lookup(method), Some(Value::Native(_)));
-    is_written(name!("__init__")) && !is_written(name!("__new__"))
+/// An `OSError` takes its arguments in `__new__`, unless its class has another `__init__` and has written no `__new__`.
+fn is_filled_by_init(vm: &Vm, class: &Class) -> bool {
+    let owner = |method| if let Some(Value::Native(native)) = class.lookup(method) { native.owner } else { None };
+    owner(name!("__new__")).is_some()
+        && owner(name!("__init__")).is_none_or(|it| !vm.class(it).derives_from(Type::OSError))
 }
 
 fn init_os_error(vm: &mut Vm, args: Args<'_>) -> PyResult {
-    if is_filled_by_init(&vm.class_of(&args[0])) { fill_os_error(vm, args) } else { Ok(Value::None) }
+    if is_filled_by_init(vm, &vm.class_of(&args[0])) { fill_os_error(vm, args) } else { Ok(Value::None) }
 }
 
 fn fill_os_error(vm: &mut Vm, args: Args<'_>) -> PyResult {
@@ -155,17 +167,27 @@ fn os_error_text(vm: &mut Vm, args: Args<'_>) -> PyResult {
 
 fn init_syntax_error(vm: &mut Vm, args: Args<'_>) -> PyResult {
     init_with(vm, args, [args.get(1).cloned()].into_iter().filter(Option::is_some))?;
-    let place = if args.len() == 3 { vm.collect(&args[2])? } else { Vec::new() };
-    if ![0, 4, 6, 7].contains(&place.len()) {
-        return unsupported!(vm, "a SyntaxError with {} details", place.len());
+    let [_, message, place] = args.positional else { return Ok(Value::None) };
+    let place = vm.collect_unhinted(place)?;
+    match place.len() {
+        count @ ..=3 => raise!(vm, TypeError, "function takes at least 4 arguments ({count} given)"),
+        count @ 8.. => raise!(vm, TypeError, "function takes at most 7 arguments ({count} given)"),
+        5 => raise!(vm, TypeError, "end_offset must be provided when end_lineno is provided"),
+        _ => {
+            let place = (0..6).map(|index| place.get(index).cloned());
+            init_with(vm, args, [Some(message.clone())].into_iter().chain(place))
+        }
     }
-    init_with(vm, args, args.get(1).into_iter().chain(place.iter().take(6)).cloned().map(Some))
 }
 
 fn syntax_error_text(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let [message, filename, line] = [0, 1, 2].map(|index| args[0].field(DETAIL + index).or_none());
     let filename = filename.as_str().and_then(|path| path.rsplit('/').next()).map(str::to_owned);
-    let line = if let Value::Int(line) = line { Some(format!("line {line}")) } else { None };
+    let line = match line {
+        Value::Int(line) => Some(format!("line {line}")),
+        Value::BigInt(_) => Some("line -1".into()),
+        _ => None,
+    };
     let (message, place) = (vm.str(&message)?, filename.into_iter().chain(line).collect::<Vec<_>>().join(", "));
     Ok(if place.is_empty() { message.into() } else { Value::str(format!("{message} ({place})")) })
 }

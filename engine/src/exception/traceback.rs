@@ -53,32 +53,20 @@ impl Vm {
 
 fn construct(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let names = ["tb_next", "tb_frame", "tb_lasti", "tb_lineno"];
-    match vm.parse_arguments("traceback", args.rest(), names, names.len())?.map(Value::from) {
-        fields @ [_, Value::Frame(_), Value::Int(0..=0xFF_FFFF), Value::Int(0..=0xFF_FFFF)] => {
-            if !matches!(fields[NEXT].builtin_type(), Type::Traceback | Type::NoneType) {
-                return raise!(
-                    vm,
-                    TypeError,
-                    "expected traceback object or None, got '{}'",
-                    vm.type_name(&fields[NEXT])
-                );
-            }
-            Ok(vm.new_record(Type::Traceback, fields))
-        }
-        [_, frame, ..] if frame.builtin_type() != Type::Frame => {
-            raise!(
-                vm,
-                TypeError,
-                "traceback() argument 'tb_frame' must be frame, not {}",
-                vm.argument_type_name(&frame)
-            )
-        }
-        [.., offset, line] => {
-            vm.index(&offset)?;
-            vm.index(&line)?;
-            unsupported!(vm, "a traceback with a negative or huge position")
-        }
+    let [next, frame, offset, line] =
+        vm.parse_arguments("traceback", args.rest(), names, names.len())?.map(Value::from);
+    if frame.builtin_type() != Type::Frame {
+        let found = vm.argument_type_name(&frame);
+        return raise!(vm, TypeError, "traceback() argument 'tb_frame' must be frame, not {found}");
     }
+    let (offset, line) = (vm.c_int(&offset)?, vm.c_int(&line)?);
+    if !matches!(next.builtin_type(), Type::Traceback | Type::NoneType) {
+        return raise!(vm, TypeError, "expected traceback object or None, got '{}'", vm.type_name(&next));
+    }
+    if line == -1 {
+        return unsupported!(vm, "a traceback whose line is left to its offset, which depends on what has been traced");
+    }
+    Ok(vm.new_record(Type::Traceback, [next, frame, offset.into(), line.into()]))
 }
 
 fn set_next(vm: &mut Vm, this: &Value, next: Value) -> PyResult<()> {

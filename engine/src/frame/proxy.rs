@@ -84,14 +84,8 @@ fn copy(vm: &mut Vm, args: Args<'_>) -> PyResult {
 }
 
 fn repr(vm: &mut Vm, args: Args<'_>) -> PyResult {
-    let address = Rc::as_ptr(args[0].record()).addr();
-    if vm.repr_stack.contains(&address) {
-        return Ok(Value::str("{...}"));
-    }
-    vm.repr_stack.push(address);
-    let text = copy(vm, args).and_then(|snapshot| vm.repr(&snapshot));
-    vm.repr_stack.pop();
-    Ok(text?.into())
+    let text = vm.unless_reentered(&args[0], |vm| copy(vm, args).and_then(|snapshot| vm.repr(&snapshot)))?;
+    Ok(text.map_or_else(|| Value::str("{...}"), Value::Str))
 }
 
 fn compare(vm: &mut Vm, args: Args<'_>, op: CompareOp) -> PyResult {

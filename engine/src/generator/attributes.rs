@@ -36,6 +36,10 @@ pub(super) fn register(builtins: &Builtins) {
 fn introspectable<'a>(builder: TypeBuilder<'a>, prefix: &str, delegate: &str) -> TypeBuilder<'a> {
     builder
         .generic()
+        .slot("__del__", Arity::Zero, |vm, args| match generator(&args[0]) {
+            finished if finished.state() == State::Finished => Ok(Value::None),
+            generator => vm.finalize_generator(&generator).map(|()| Value::None),
+        })
         .getter(&format!("{prefix}_frame"), frame)
         .getter(&format!("{prefix}_code"), |_, this| Ok(generator(this).code.clone().into()))
         .getter(&format!("{prefix}_{delegate}"), |_, this| Ok(generator(this).delegate().into()))

@@ -206,10 +206,12 @@ impl Vm {
         self.frames.with_spare();
         self.link(generator.clone(), Exit::Native);
         self.rehome_innermost();
+        (self.idle_frames, self.recursion_limit) = (self.idle_frames + 1, self.recursion_limit + 1);
         let outcome = self.nested(|vm| match &method {
             Value::Generator(inner) => vm.generator_throw(inner, args, exit_closes),
             _ => vm.call(&method, args),
         });
+        (self.idle_frames, self.recursion_limit) = (self.idle_frames - 1, self.recursion_limit - 1);
         self.unlink(State::Delegating).reclaim_frame_object();
         Ok(Some(outcome))
     }
@@ -222,7 +224,7 @@ impl Vm {
         }
         let exception = match (thrown, value) {
             (Value::Class(class), value) if class.derives_from(Type::BaseException) => {
-                self.normalize_exception(class, value).or_else(Error::into_exception)?
+                self.normalize_thrown(class, value).or_else(Error::into_exception)?
             }
             (Value::Instance(exception), Value::None) if thrown.builtin_type().is_exception() => exception.clone(),
             _ if thrown.builtin_type().is_exception() => {

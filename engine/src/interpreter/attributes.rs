@@ -26,7 +26,7 @@ impl Vm {
             self.push_callable(method, owner);
             return Ok(());
         } else {
-            let callable = self.get_attr(&owner, &name)?;
+            let callable = self.get_attr_to_call(&owner, &name)?;
             self.push_callable(callable, Value::Null);
         }
         drop(name);

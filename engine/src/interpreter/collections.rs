@@ -76,12 +76,11 @@ impl Vm {
     }
 
     pub(super) fn convert_value(&mut self, value: &Value, conversion: usize) -> PyResult {
-        let converted = match conversion {
-            1 => self.str(value),
-            2 => self.repr(value),
+        match conversion {
+            1 => self.str_object(value),
+            2 => self.repr_object(value),
             _ => self.ascii(value),
-        };
-        Ok(converted?.into())
+        }
     }
 
     pub(super) fn build_interpolation(&mut self, arg: usize) -> Value {
@@ -94,8 +93,7 @@ impl Vm {
 
     /// Whether CPython takes the value's type for iterable when it rewords an error.
     pub(super) fn looks_iterable(&self, value: &Value) -> bool {
-        let class = self.class_of(value);
-        class.defines(name!("__iter__")) || class.defines(name!("__getitem__"))
+        self.class_of(value).defines(name!("__iter__")) || self.is_sequence(value)
     }
 
     /// `LIST_APPEND`, `LIST_EXTEND`, `SET_ADD` and `SET_UPDATE`.
@@ -157,22 +155,19 @@ impl Vm {
         {
             return self.dict_merge(keywords, mapping);
         }
-        let added = Dict::new();
-        match self.dict_update(&added, mapping) {
-            Err(error) if error.is(Type::AttributeError) => {
-                let (callee, found) = (self.describe_callable(callee)?, self.type_name(mapping));
-                return raise!(self, TypeError, "{callee} argument after ** must be a mapping, not {found}");
-            }
-            outcome => outcome?,
+        let Err(error) = self.dict_add_new(keywords, mapping) else { return Ok(()) };
+        if error.is(Type::AttributeError) {
+            let (callee, found) = (self.describe_callable(callee)?, self.type_name(mapping));
+            return raise!(self, TypeError, "{callee} argument after ** must be a mapping, not {found}");
         }
-        for (key, value) in added.items() {
-            if self.dict_get(keywords, &key)?.is_some() {
-                let (callee, key) = (self.describe_callable(callee)?, self.str(&key)?);
-                return raise!(self, TypeError, "{callee} got multiple values for keyword argument '{key}'");
+        // CPython takes any `KeyError` for a repeated key, even one that the mapping raised.
+        match error.clone().into_exception()?.exception_args().as_tuple().map(|args| &args[..]) {
+            Some([key]) if error.is(Type::KeyError) => {
+                let (callee, key) = (self.describe_callable(callee)?, self.str(key)?);
+                raise!(self, TypeError, "{callee} got multiple values for keyword argument '{key}'")
             }
-            self.dict_set(keywords, key, value)?;
+            _ => Err(error),
         }
-        Ok(())
     }
 
     /// Unpacks into `before` targets and, if there is a starred one, `after` more behind it.

@@ -149,11 +149,13 @@ impl Vm {
         }
     }
 
-    pub(super) fn async_iterator_operand(&mut self, source: &Value) -> PyResult {
-        let Some(iterator) = self.call_special(source, name!("__aiter__"), &[])? else {
-            let found = self.type_name(source);
+    pub(super) fn async_iterator_operand(&mut self) -> PyResult {
+        let source = self.pop();
+        let Some(iterator) = self.call_special(&source, name!("__aiter__"), &[])? else {
+            let found = self.type_name(&source);
             return raise!(self, TypeError, "'async for' requires an object with __aiter__ method, got {found}");
         };
+        drop(source);
         if self.lookup_special(&iterator, name!("__anext__"))?.is_none() {
             let (complaint, found) = ("that does not implement __anext__", self.type_name(&iterator));
             return raise!(self, TypeError, "'async for' received an object from __aiter__ {complaint}: {found}");

@@ -75,7 +75,7 @@ impl Vm {
                 self.restore_on_error(iterator, [source])?
             }
             Opcode::GetAwaitable => self.with_one(|vm, value| vm.awaitable_operand(value, arg))?,
-            Opcode::GetAiter => self.with_one(Self::async_iterator_operand)?,
+            Opcode::GetAiter => self.async_iterator_operand()?,
             Opcode::GetAnext => self.next_awaitable(&self.peek(0))?,
 
             Opcode::BuildList => Value::list(self.frame_mut().pop_many(arg)),
@@ -113,7 +113,7 @@ impl Vm {
             Opcode::CallIntrinsic1 => self.with_one(|vm, value| vm.unary_intrinsic(op.arg, value))?,
             Opcode::CallIntrinsic2 => self.with_two(|vm, first, second| vm.binary_intrinsic(op.arg, first, second))?,
 
-            Opcode::CheckExcMatch => self.with_one(|vm, filter| vm.check_exc_match(filter))?,
+            Opcode::CheckExcMatch => self.check_exc_match()?,
             Opcode::WithExceptStart => self.with_except_start()?,
             Opcode::MatchSequence => super::patterns::is_sequence(self.frame().peek(0)).into(),
             Opcode::MatchMapping => super::patterns::is_mapping(self.frame().peek(0)).into(),

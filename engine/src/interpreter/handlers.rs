@@ -28,6 +28,10 @@ impl Vm {
                 exception.set_cause(self.instantiate_exception(&cause, complaint)?.into());
             }
         }
+        // CPython checks once more that it has an instance of the class, and a metaclass or an odd `__new__` shows that.
+        let class = raised.as_class().cloned().unwrap_or_else(|| exception.class().clone());
+        let is_settled = class.metaclass.is_none() && Rc::ptr_eq(&class, &exception.class());
+        let exception = if is_settled { exception } else { self.normalize_exception(&class, exception.into())? };
         Err(self.raise(exception))
     }
 
@@ -64,8 +68,10 @@ impl Vm {
         Ok(())
     }
 
-    pub(super) fn check_exc_match(&mut self, filter: &Value) -> PyResult {
-        let classes = self.exception_classes(filter)?;
+    /// A wrong filter stays on the stack.
+    pub(super) fn check_exc_match(&mut self) -> PyResult {
+        let classes = self.exception_classes(&self.peek(0))?;
+        heap::discard(self.pop());
         let exception = self.exception_operand(0)?;
         Ok(classes.iter().any(|class| exception.class().is_subclass_of(class)).into())
     }

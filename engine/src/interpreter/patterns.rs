@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::counted;
+use crate::data::Set;
 use crate::error::raise;
 use crate::types::Type;
 use crate::value::{Class, Str, Value, name};
@@ -26,13 +27,13 @@ impl Vm {
     /// The values of `keys` in `subject`, or `None` if one is absent.
     pub(super) fn match_keys(&mut self, subject: &Value, keys: &Value) -> PyResult {
         let Value::Tuple(keys) = keys else { return Err(self.wrong_operand()) };
-        let (absent, seen) = (self.new_record(Type::Object, []), crate::value::Dict::new());
+        let (absent, seen) = (self.new_record(Type::Object, []), Set::new());
         let mut values = Vec::with_capacity(keys.len());
         for key in keys.iter() {
-            if self.dict_get(&seen, key)?.is_some() {
+            if self.set_has(&seen, key.clone())? {
                 return raise!(self, ValueError, "mapping pattern checks duplicate key ({})", self.repr(key)?);
             }
-            self.dict_set(&seen, key.clone(), Value::None)?;
+            self.set_add(&seen, key.clone())?;
             match self.call_method(subject, name!("get"), &[key.clone(), absent.clone()])? {
                 value if value.is(&absent) => return Ok(Value::None),
                 value => values.push(value),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::error::{raise, unsupported};
+use crate::error::{Catch, raise, unsupported};
 use crate::types::{Builtins, Type};
 use crate::value::{Args, Arity, Instance, Str, Value, name};
 use crate::{PyResult, Vm};
@@ -43,7 +43,7 @@ fn repr(vm: &mut Vm, args: Args<'_>) -> PyResult {
 impl Vm {
     #[inline(never)]
     pub(crate) fn find_module_attr(&mut self, module: &Value, name: &Rc<Str>) -> PyResult<Option<Value>> {
-        if let Some(found) = self.find_generic_attr(module, name)? {
+        if let Some(found) = self.find_generic_attr(module, name).catch(Type::AttributeError)?.flatten() {
             return Ok(Some(found));
         }
         // To word the error, CPython asks the module's spec.

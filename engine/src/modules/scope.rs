@@ -1,7 +1,7 @@
 //! The builtin classes by name, and the builtins that show namespaces.
 
 use crate::error::{raise, unsupported};
-use crate::object::sorted_names;
+
 use crate::types::{Builtins, Type};
 use crate::value::{Args, Arity, Str, Value, name};
 use crate::{PyResult, Vm};
@@ -47,5 +47,7 @@ fn dir(vm: &mut Vm, args: Args<'_>) -> PyResult {
             Value::list(vm.mapping_keys(&locals)?)
         }
     };
-    sorted_names(vm, &names)
+    let sorted = Value::list(vm.collect(&names)?);
+    drop(names);
+    vm.call_method(&sorted, name!("sort"), &[]).map(|_| sorted)
 }

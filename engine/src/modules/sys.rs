@@ -43,13 +43,10 @@ pub(super) fn register(builtins: &Builtins) {
             ))
         })
         .function("exit", Arity::Between(0, 1), |vm, args| {
-            let exit = vm.normalize_exception(
-                vm.class(Type::SystemExit),
-                args.first().map(|code| Value::tuple([code.clone()])).into(),
-            )?;
+            let exit = vm.normalize_exception(vm.class(Type::SystemExit), args.first().cloned().into())?;
             Err(vm.raise(exit))
         })
-        .function("getrecursionlimit", Arity::Zero, |vm, _| Ok(vm.recursion_limit.into()))
+        .function("getrecursionlimit", Arity::Zero, |vm, _| Ok((vm.recursion_limit - vm.idle_frames).into()))
         .function("setrecursionlimit", Arity::One, set_recursion_limit)
         .function("set_asyncgen_hooks", Arity::Any, set_async_generator_hooks)
         .function("intern", Arity::One, |vm, args| match &args[0] {
@@ -82,7 +79,7 @@ impl Vm {
     }
 
     fn frame_at(&mut self, depth: Option<&Value>) -> PyResult<Option<Rc<crate::frame::FrameObject>>> {
-        let depth = depth.map_or(Ok(0), |depth| self.index(depth))?;
+        let depth = depth.map_or(Ok(0), |depth| self.c_int(depth))?;
         Ok(self.current_frame(depth.max(0) as usize))
     }
 }
@@ -115,7 +112,7 @@ fn call_tracing(vm: &mut Vm, args: Args<'_>) -> PyResult {
 }
 
 fn set_recursion_limit(vm: &mut Vm, args: Args<'_>) -> PyResult {
-    let (limit, depth) = (vm.index(&args[0])?, vm.frames.len() as i64);
+    let (limit, depth) = (vm.c_int(&args[0])?, (vm.frames.len() - vm.idle_frames) as i32);
     match limit {
         ..1 => raise!(vm, ValueError, "recursion limit must be greater or equal than 1"),
         _ if limit <= depth => {
@@ -125,9 +122,9 @@ fn set_recursion_limit(vm: &mut Vm, args: Args<'_>) -> PyResult {
                 "cannot set the recursion limit to {limit} at the recursion depth {depth}: the limit is too low"
             )
         }
-        _ if limit > i64::from(i32::MAX) => raise!(vm, OverflowError, "Python int too large to convert to C int"),
+
         _ => {
-            vm.recursion_limit = limit as usize;
+            vm.recursion_limit = limit as usize + vm.idle_frames;
             Ok(Value::None)
         }
     }

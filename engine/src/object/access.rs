@@ -46,6 +46,7 @@ impl Value {
         match self {
             Self::Instance(instance) => instance.own_attribute(name),
             Self::Function(function) => function.get(FunctionAttribute::Dict).as_dict()?.get_str(name),
+            Self::Class(class) => class.dict.get_str(name),
             _ => None,
         }
     }
@@ -120,6 +121,25 @@ impl Vm {
             Ok(None) => Err(self.no_attribute(value, name)),
             Err(error) => Err(error.with_attribute_context(value, name)),
         }
+    }
+
+    /// The same for `value.name(...)`, where an `AttributeError` from a descriptor gets no `name` and no `obj`.
+    pub(crate) fn get_attr_to_call(&mut self, value: &Value, name: &Rc<Str>) -> PyResult {
+        if value.as_instance().is_none() || self.has_own_lookup(value) || value.builtin_type().stands_in_for_cpython() {
+            return self.get_attr(value, name);
+        }
+        self.find_generic_attr(value, name)?.ok_or_else(|| self.no_attribute(value, name))
+    }
+
+    /// Whether more than `object.__getattribute__` has a say in the value's attributes.
+    #[inline(always)]
+    fn has_own_lookup(&self, value: &Value) -> bool {
+        let is_hooked = |hook| self.access_hook(value, hook).is_some();
+        let is_special = match value {
+            Value::Instance(it) => matches!(it.builtin_type(), Type::Super | Type::GenericAlias | Type::Module),
+            _ => matches!(value, Value::Class(_) | Value::Missing(_)),
+        };
+        is_special || self.has_access_hooks && (is_hooked(name!("__getattribute__")) || is_hooked(name!("__getattr__")))
     }
 
     /// What alone decides an attribute of a frame or an exception, such as `f_locals` or `args`.
@@ -215,15 +235,9 @@ impl Vm {
     /// A method that can be called with the value as its first argument, so that no bound method need be made.
     #[inline]
     pub(crate) fn find_method(&self, value: &Value, name: &Str) -> Option<Value> {
-        let is_hooked = |hook| self.access_hook(value, hook).is_some();
         match value {
-            _ if self.has_access_hooks && (is_hooked(name!("__getattribute__")) || is_hooked(name!("__getattr__"))) => {
-                None
-            }
-            Value::Instance(instance) if !matches!(instance.class().builtin, Type::Super | Type::GenericAlias) => {
-                value.unshadowed_method(&instance.class(), name)
-            }
-            Value::Instance(_) | Value::Class(_) | Value::Missing(_) => None,
+            _ if self.has_own_lookup(value) => None,
+            Value::Instance(instance) => value.unshadowed_method(&instance.class(), name),
             _ => value.unshadowed_method(self.class(value.builtin_type()), name),
         }
     }
@@ -233,7 +247,8 @@ impl Vm {
         match (&found, instance) {
             (Value::Function(_), Some(instance)) => Ok(Method::bind(found, instance.clone())),
             (Value::Native(native), _) if native.kind == NativeKind::ClassMethod => {
-                Ok(native.bind(owner.clone().into()))
+                let owner = owner.clone().into();
+                self.check_class_of_method(native, &owner).map(|()| native.bind(owner))
             }
             (Value::Native(native), Some(instance)) if found.takes_receiver() => {
                 self.check_receiver(native.name, native.owner.map(|owner| self.class(owner)), instance)?;
@@ -287,9 +302,10 @@ impl Vm {
     pub(super) fn write_accessor(&mut self, accessor: &Accessor, instance: &Value, new: Value) -> PyResult<()> {
         let Accessor { name, owner, kind } = accessor;
         self.check_receiver(name, Some(owner), instance)?;
-        self.check_mutable(instance, name)?;
         match *kind {
-            AccessorKind::Computed(_, Some(set)) => set(self, instance, new),
+            AccessorKind::Computed(_, Some(set)) => {
+                self.check_mutable(instance, name).and_then(|()| set(self, instance, new))
+            }
             AccessorKind::Computed(_, None) => {
                 raise!(self, AttributeError, "attribute '{name}' of '{}' objects is not writable", owner.message_name())
             }
@@ -317,12 +333,15 @@ impl Vm {
     }
 
     pub(super) fn no_attribute(&mut self, value: &Value, name: &Rc<Str>) -> Error {
+        self.no_attribute_without_context(value, name).with_attribute_context(value, name)
+    }
+
+    fn no_attribute_without_context(&mut self, value: &Value, name: &Str) -> Error {
         let subject = match value {
             Value::Class(class) => format!("type object '{}'", class.message_name()),
             _ => format!("'{}' object", self.type_name(value)),
         };
         self.error(Type::AttributeError, format!("{subject} has no attribute '{name}'"))
-            .with_attribute_context(value, name)
     }
 
     /// `setattr(target, name, new)`, or `delattr` if `new` is [`Value::Null`].
@@ -345,7 +364,7 @@ impl Vm {
             Some(descriptor) if descriptor.is_data_descriptor() => {
                 return self.write_descriptor(descriptor, target, new);
             }
-            Some(Value::Missing(what)) if target.as_class().is_none() || **name == **name!("__bases__") => {
+            Some(Value::Missing(what)) if target.as_class().is_none() => {
                 return unsupported!(self, "assigning {what}");
             }
             _ if let Some(instance) =
@@ -363,7 +382,13 @@ impl Vm {
         if !new.is_null() {
             dict.set_str(name, new);
         } else if dict.remove_str(name).is_none() {
-            return Err(self.no_attribute(target, name));
+            // Where CPython keeps the attributes inside the instance, its error has no `name` and no `obj`.
+            let is_inline = !target.builtin_type().is_variable_sized() && dict.share_key(name);
+            return Err(if is_inline {
+                self.no_attribute_without_context(target, name)
+            } else {
+                self.no_attribute(target, name)
+            });
         }
         Ok(())
     }
@@ -414,9 +439,11 @@ impl Vm {
 
     /// The name that `getattr` and its kin were given.
     pub(crate) fn attribute_name(&mut self, name: &Value) -> PyResult<Rc<Str>> {
-        match name.as_str() {
-            Some(name) => Ok(name.clone()),
-            None => raise!(self, TypeError, "attribute name must be string, not '{}'", self.type_name(name)),
+        match name {
+            Value::Str(name) => Ok(name.clone()),
+            // CPython would ask its `__hash__` and `__eq__`, and pass it on to hooks.
+            _ if name.as_str().is_some() => unsupported!(self, "an attribute name of a subclass of str"),
+            _ => raise!(self, TypeError, "attribute name must be string, not '{}'", self.type_name(name)),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::error::{raise, unsupported};
 use crate::types::{Builtins, Type};
-use crate::value::{Args, Arity, Class, Instance, Str, Value, name};
+use crate::value::{Args, Arity, Class, Dict, Instance, Str, Value, name};
 use crate::{PyResult, Vm};
 
 pub(super) fn register(builtins: &Builtins) {
@@ -25,15 +25,16 @@ pub(super) fn register(builtins: &Builtins) {
         .slot("__ne__", Arity::One, not_equal)
         .method("__format__", Arity::One, format)
         .method("__dir__", Arity::Zero, dir)
-        .class_method("__init_subclass__", Arity::Any, init_subclass)
+        .class_method("__init_subclass__", Arity::Zero, |_, _| Ok(Value::None))
         .class_method("__subclasshook__", Arity::One, |_, _| Ok(Value::NotImplemented))
-        .property("__class__", |vm, this| Ok(vm.class_of(this).into()), set_class);
+        .property("__class__", |vm, this| Ok(vm.class_of(this).into()), super::layout::set_class);
     for unordered in [Type::Object, Type::Method, Type::BuiltinFunction, Type::MethodWrapper, Type::Code] {
         for ordering in ["__lt__", "__le__", "__gt__", "__ge__"] {
             builtins.define(unordered).slot(ordering, Arity::One, |_, _| Ok(Value::NotImplemented));
         }
     }
-    for builtin in [Type::Object, Type::Type, Type::Module] {
+    object.slot("__getattribute__", Arity::One, get_generic_attribute);
+    for builtin in [Type::Type, Type::Module] {
         builtins.define(builtin).slot("__getattribute__", Arity::One, get_attribute);
     }
     object.slot("__setattr__", Arity::Between(2, 2), set_instance_attribute).slot(
@@ -89,15 +90,6 @@ fn init(vm: &mut Vm, args: Args<'_>) -> PyResult {
     raise!(vm, TypeError, "{culprit}.__init__() takes exactly one argument (the instance to initialize)")
 }
 
-fn init_subclass(vm: &mut Vm, args: Args<'_>) -> PyResult {
-    let method = format!("{}.__init_subclass__()", args.class().qualname());
-    match (args.len() - 1, args.keywords) {
-        (0, []) => Ok(Value::None),
-        (count, []) => raise!(vm, TypeError, "{method} takes no arguments ({count} given)"),
-        _ => raise!(vm, TypeError, "{method} takes no keyword arguments"),
-    }
-}
-
 fn not_equal(vm: &mut Vm, args: Args<'_>) -> PyResult {
     match vm.call_special(&args[0], name!("__eq__"), &args[1..])? {
         None | Some(Value::NotImplemented) => Ok(Value::NotImplemented),
@@ -113,51 +105,54 @@ fn format(vm: &mut Vm, args: Args<'_>) -> PyResult {
     }
 }
 
-/// The names on the object and on its class, or on a class and its bases.
-pub(super) fn dir(vm: &mut Vm, args: Args<'_>) -> PyResult {
-    let class = args[0].as_class().cloned().unwrap_or_else(|| vm.class_of(&args[0]));
-    if class.builtin.stands_in_for_cpython() || class.builtin == Type::Module {
-        return unsupported!(vm, "dir() of {} objects", class.name());
-    }
-    let owner = if let Value::Method(method) = &args[0] { &method.function } else { &args[0] };
-    let names = crate::value::Dict::new();
-    let namespaces: Vec<_> =
-        owner.attribute_dict().into_iter().chain(class.mro().iter().map(|class| class.dict.clone())).collect();
-    for (name, _) in namespaces.iter().flat_map(|namespace| namespace.items()) {
-        vm.dict_set(&names, name, Value::None)?;
-    }
+/// The names in what the object gives as its `__dict__` and its `__class__`.
+fn dir(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    let own = vm.get_optional_attr(&args[0], name!("__dict__"))?.filter(|own| own.as_dict().is_some());
+    let names = own.map_or_else(|| Ok(Dict::new()), |own| vm.dict_copy(&own))?;
+    let class = vm.get_optional_attr(&args[0], name!("__class__"))?;
+    list_names(vm, names, class)
+}
+
+/// The keys of `names`, then those of a class and of its bases.
+pub(super) fn list_names(vm: &mut Vm, names: Rc<Dict>, class: Option<Value>) -> PyResult {
+    class.map_or(Ok(()), |class| add_class_names(vm, &names, &class))?;
     vm.mapping_keys(&names.into()).map(Value::list)
 }
 
-/// `sorted(names)`.
-pub(crate) fn sorted_names(vm: &mut Vm, names: &Value) -> PyResult {
-    let names = Value::list(vm.collect(names)?);
-    vm.call_method(&names, name!("sort"), &[])?;
-    Ok(names)
-}
-
-fn set_class(vm: &mut Vm, this: &Value, new: Value) -> PyResult<()> {
-    let (old, new) = match &new {
-        Value::Class(new) => (vm.class_of(this), new),
-        Value::Null => return raise!(vm, TypeError, "can't delete __class__ attribute"),
-        _ => return raise!(vm, TypeError, "__class__ must be set to a class, not '{}' object", vm.type_name(&new)),
-    };
-    let has_plain_layout = |class: &Rc<Class>| {
-        !class.is_builtin
-            && class.builtin == old.builtin
-            && class.field_count == old.builtin.field_count()
-            && class.has_instance_dict
-    };
-    match this {
-        Value::Instance(instance) if has_plain_layout(&old) && has_plain_layout(new) => instance.set_class(new.clone()),
-        _ => return unsupported!(vm, "assigning __class__ other than between plain classes"),
+fn add_class_names(vm: &mut Vm, names: &Dict, class: &Value) -> PyResult<()> {
+    if let Some(class) = class.as_class().filter(|it| it.builtin.stands_in_for_cpython() || it.builtin == Type::Module)
+    {
+        return unsupported!(vm, "dir() of {} objects", class.name());
     }
-    Ok(())
+    if let Some(namespace) = vm.get_optional_attr(class, name!("__dict__"))? {
+        // Reading the values through the proxy would halt at those that the engine lacks.
+        let shown = namespace.as_record(Type::MappingProxy).map(|proxy| proxy.field(0));
+        vm.dict_update(names, &shown.filter(|shown| matches!(shown, Value::Dict(_))).unwrap_or(namespace))?;
+    }
+    match vm.get_optional_attr(class, name!("__bases__"))? {
+        Some(Value::Tuple(bases)) => bases.iter().try_for_each(|base| vm.nested(|vm| add_class_names(vm, names, base))),
+        Some(_) => unsupported!(vm, "__bases__ that are no tuple"),
+        None => Ok(()),
+    }
 }
 
 fn get_attribute(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let name = vm.attribute_name(&args[1])?;
     vm.find_builtin_attr(&args[0], &name)?.ok_or_else(|| vm.no_attribute(&args[0], &name))
+}
+
+/// `object.__getattribute__`, which passes over what some builtin types do in their own.
+fn get_generic_attribute(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    if !matches!(args[0].builtin_type(), Type::Type | Type::Module | Type::Super | Type::Method) {
+        return get_attribute(vm, args);
+    }
+    let name = vm.attribute_name(&args[1])?;
+    let Some(found) = vm.find_generic_attr(&args[0], &name)? else {
+        let error =
+            vm.error(Type::AttributeError, format!("'{}' object has no attribute '{name}'", vm.type_name(&args[0])));
+        return Err(error.with_attribute_context(&args[0], &name));
+    };
+    Ok(found)
 }
 
 fn set_instance_attribute(vm: &mut Vm, args: Args<'_>) -> PyResult {

@@ -37,7 +37,10 @@ impl Vm {
         match callable {
             Value::Function(function) => self.call_function(function, None, args),
             Value::Native(native) => self.call_native(native, args),
-            Value::BoundNative(bound) => self.call_on(&Value::Native(bound.native), &bound.receiver, args),
+            Value::BoundNative(bound) if bound.native.accepts(args.len() + 1, args) => {
+                self.call_on(&Value::Native(bound.native), &bound.receiver, args)
+            }
+            Value::BoundNative(bound) => self.refuse_call(bound.native, Some(&bound.receiver), args),
             Value::Method(method) => self.nested(|vm| vm.call_on(&method.function, &method.receiver, args)),
             Value::Host(host) => (host.0)(self, callable, args),
             Value::Class(class) if class.metaclass.is_none() => self.instantiate(class, args),
@@ -120,11 +123,14 @@ impl Vm {
             (Some(owner), first) => self.check_first_argument(native, owner, first)?,
             (None, _) => {}
         }
-        let (least, most) = (*native.counts.start(), *native.counts.end());
-        if (least..=most).contains(&args.len()) && (args.keywords.is_empty() || matches!(native.arity, Arity::Any)) {
+        if native.accepts(args.len(), args) {
             return (native.run)(self, args);
         }
-        self.refuse_call(native, args)
+        match native.kind {
+            NativeKind::Function => self.refuse_call(native, None, args),
+            NativeKind::ClassMethod => self.refuse_call(native, args.first(), args.rest()),
+            _ => self.refuse_call(native, None, args.rest()),
+        }
     }
 
     #[inline(never)]
@@ -141,12 +147,11 @@ impl Vm {
     fn check_native_receiver(&mut self, native: &Native, owner: Type, receiver: Option<&Value>) -> PyResult<()> {
         let (name, owner_name) = (native.name, owner.dotted_name());
         match (native.kind, receiver) {
-            (NativeKind::ClassMethod, Some(Value::Class(class))) if class.derives_from(owner) => Ok(()),
-            (NativeKind::ClassMethod, _) => unsupported!(self, "calling {} on a wrong class", native.qualname()),
+            (NativeKind::ClassMethod, Some(class)) => self.check_class_of_method(native, class),
             _ if native.stands_in_for_python() && receiver.is_none_or(|it| !self.class_of(it).derives_from(owner)) => {
                 unsupported!(self, "calling {} on a wrong object", native.qualname())
             }
-            (NativeKind::Slot, None) => {
+            (NativeKind::Slot | NativeKind::ClassMethod, None) => {
                 raise!(self, TypeError, "descriptor '{name}' of '{owner_name}' object needs an argument")
             }
             (_, None) => raise!(self, TypeError, "unbound method {}() needs an argument", native.qualname()),
@@ -156,6 +161,19 @@ impl Vm {
             }
             (_, Some(receiver)) => self.check_receiver(name, Some(self.class(owner)), receiver),
         }
+    }
+
+    /// A builtin class method binds only to its owner and to subclasses of that.
+    pub(super) fn check_class_of_method(&mut self, native: &Native, class: &Value) -> PyResult<()> {
+        let (name, owner) = (native.name, native.owner.unwrap_or(Type::Object));
+        let complaint = match class {
+            Value::Class(class) if class.derives_from(owner) => return Ok(()),
+            Value::Class(class) => {
+                format!("requires a subtype of '{}' but received '{}'", owner.dotted_name(), class.message_name())
+            }
+            _ => format!("for type '{}' needs a type, not a '{}' as arg 2", owner.dotted_name(), self.type_name(class)),
+        };
+        raise!(self, TypeError, "descriptor '{name}' {complaint}")
     }
 
     #[inline(never)]
@@ -179,12 +197,16 @@ impl Vm {
         raise!(self, TypeError, "{new}({name}) is not safe, use {}.__new__()", class.builtin.dotted_name())
     }
 
+    /// `args` lacks the receiver, which is given if the method is bound to it.
     #[cold]
-    fn refuse_call(&mut self, native: &Native, args: Args<'_>) -> PyResult {
-        let count = args.len() - usize::from(native.kind != NativeKind::Function);
+    fn refuse_call(&mut self, native: &Native, bound_to: Option<&Value>, args: Args<'_>) -> PyResult {
+        let count = args.len();
         let is_slot = native.kind == NativeKind::Slot;
         let callee = match native.module {
             _ if is_slot => format!("wrapper {}", native.name),
+            // One of the few that CPython hands a tuple of arguments, and names in another way.
+            _ if bound_to.is_some() && native.name == "__set_name__" => native.name.into(),
+            _ if let Some(receiver) = bound_to => self.bound_qualname(native, receiver)?,
             "builtins" => native.qualname(),
             module => format!("{module}.{}", native.name),
         };
@@ -225,6 +247,13 @@ impl Vm {
             return Ok(Instance::new(class, [Value::tuple_of(&args)]).into());
         }
         let new = match class.lookup(name!("__new__")) {
+            // Whichever builtin `__new__` comes first in the order, the type that stores the instances makes them.
+            Some(Value::Native(new)) if new.is_constructor && new.owner != Some(class.builtin) && !class.is_builtin => {
+                self.class(class.builtin).lookup(name!("__new__"))
+            }
+            new => new,
+        };
+        let new = match new {
             Some(Value::Native(new))
                 if new.is_constructor && args.keywords.is_empty() && only_keeps_arguments(self, class, new) =>
             {

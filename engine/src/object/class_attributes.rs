@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::class_creation::{best_base, construct};
+use super::class_creation::construct;
+use super::layout::best_base;
 use crate::error::{raise, unsupported};
 use crate::types::{Builtins, Type};
 use crate::value::{Args, Arity, Class, Dict, Str, Value, name};
@@ -28,7 +29,9 @@ pub(super) fn register(builtins: &Builtins) {
         })
         .class_method("__prepare__", Arity::Any, |_, _| Ok(Dict::new().into()))
         .method("mro", Arity::Zero, |_, args| Ok(Value::list(as_values(&args.class().mro()))))
-        .method("__dir__", Arity::Zero, super::base_object::dir)
+        .method("__dir__", Arity::Zero, |vm, args| {
+            super::base_object::list_names(vm, Dict::new(), Some(args[0].clone()))
+        })
         .getter("__mro__", |_, this| Ok(Value::tuple(as_values(&class(this).mro()))))
         .member("__base__", |_, this| Ok(best_base(&class(this).bases).cloned().into()))
         .getter("__dict__", |vm, this| Ok(vm.new_record(Type::MappingProxy, [class(this).dict.clone().into()])))
@@ -59,6 +62,17 @@ pub(super) fn register(builtins: &Builtins) {
         )
         .property("__annotate__", get_annotate, set_annotate)
         .property("__annotations__", get_annotations, set_annotations);
+    // As data descriptors, these come before whatever a class has of the same name.
+    macro_rules! lacking {
+        ($($name:literal)*) => {$(
+            builtins.define(Type::Type).property(
+                $name,
+                |vm, _| unsupported!(vm, "type.{}", $name),
+                |vm, _, _| unsupported!(vm, "assigning type.{}", $name),
+            );
+        )*};
+    }
+    lacking!("__abstractmethods__" "__text_signature__" "__flags__" "__basicsize__" "__itemsize__" "__dictoffset__" "__weakrefoffset__");
 }
 
 impl Vm {
@@ -117,8 +131,8 @@ fn set_entry(vm: &mut Vm, this: &Value, key: &Rc<Str>, value: Value) -> PyResult
 
 fn rename(vm: &mut Vm, this: &Value, name: &RefCell<Rc<Str>>, new: &Value, attribute: &str) -> PyResult<()> {
     match new.as_str() {
-        Some(_) if new.as_instance().is_some() => return unsupported!(vm, "naming a class with a subclass of str"),
-        Some(new) => drop(name.replace(new.clone())),
+        Some(_) if attribute == "__name__" => drop(name.replace(vm.checked_class_name(new)?)),
+        Some(_) => drop(name.replace(vm.plain_class_name(new)?)),
         None if new.is_null() => return refuse_deletion(vm, this, attribute),
         None => {
             let (class, found) = (class(this).name(), vm.type_name(new));

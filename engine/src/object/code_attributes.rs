@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::code::{CodeObject, SlotKind};
+use crate::code::{CodeFlags, CodeObject, SlotKind};
 use crate::data::NativeIterator;
 use crate::error::{raise, unsupported};
 use crate::interpreter::Code;
@@ -64,15 +64,12 @@ pub(super) fn register(builtins: &Builtins) {
         .method("_varname_from_oparg", Arity::Any, |vm, args| {
             let [slot] = vm.parse_arguments("_varname_from_oparg", args.rest(), ["oparg"], 1)?;
             let name =
-                usize::try_from(vm.index(&slot.into())?).ok().and_then(|slot| code(&args[0]).slot_names.get(slot));
+                usize::try_from(vm.c_int(&slot.into())?).ok().and_then(|slot| code(&args[0]).slot_names.get(slot));
             name.map_or_else(|| raise!(vm, IndexError, "tuple index out of range"), |name| Ok(name.clone().into()))
         })
         .method("replace", Arity::Any, replace)
         .slot("__eq__", Arity::One, |vm, args| compare(vm, args, true))
-        .slot("__ne__", Arity::One, |vm, args| compare(vm, args, false))
-        .slot("__hash__", Arity::Zero, |_, args| {
-            Ok((code(&args[0]).name.hash() ^ i64::from(object(&args[0]).first_line)).into())
-        });
+        .slot("__ne__", Arity::One, |vm, args| compare(vm, args, false));
 }
 
 fn constants(vm: &mut Vm, this: &Value) -> PyResult {
@@ -94,7 +91,8 @@ fn compare(vm: &mut Vm, args: Args<'_>, wants_equal: bool) -> PyResult {
     unsupported!(vm, "comparing distinct code objects with the same instructions")
 }
 
-/// Only names, the first line and the two tables can be replaced, and only if the verifier passes the result.
+/// Only names, the first line, the two tables and the flag of `types.coroutine` can be replaced, and only if the verifier
+/// passes the result.
 fn replace(vm: &mut Vm, args: Args<'_>) -> PyResult {
     if args.len() > 1 {
         return raise!(vm, TypeError, "replace() takes no positional arguments");
@@ -109,6 +107,9 @@ fn replace(vm: &mut Vm, args: Args<'_>) -> PyResult {
             ("co_qualname", Value::Str(text)) => copy.qualname = text.to_string(),
             ("co_filename", Value::Str(text)) => copy.filename = text.to_string(),
             ("co_firstlineno", &Value::Int(line @ 0..=0xFF_FFFF)) => copy.first_line = line as i32,
+            ("co_flags", &Value::Int(flags)) if flags == (copy.flags | CodeFlags::ITERABLE_COROUTINE).bits().into() => {
+                copy.flags |= CodeFlags::ITERABLE_COROUTINE;
+            }
             ("co_linetable", Value::Bytes(table)) => copy.line_table = table.to_vec(),
             ("co_exceptiontable", Value::Bytes(table)) => copy.exception_table = table.to_vec(),
             _ => return unsupported!(vm, "code.replace() with this {name}"),

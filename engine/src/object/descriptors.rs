@@ -41,6 +41,10 @@ pub(super) fn register(builtins: &Builtins) {
         .method("getter", Arity::One, |vm, args| copy_property(vm, args, GETTER))
         .method("setter", Arity::One, |vm, args| copy_property(vm, args, SETTER))
         .method("deleter", Arity::One, |vm, args| copy_property(vm, args, DELETER))
+        .property("__name__", get_property_name, |_, this, name| {
+            this.record().set_field(NAME, name);
+            Ok(())
+        })
         .field("fget", GETTER)
         .field("fset", SETTER)
         .field("fdel", DELETER)
@@ -168,16 +172,25 @@ fn copy_property(vm: &mut Vm, args: Args<'_>, replaced: usize) -> PyResult {
     Ok(copy)
 }
 
+/// The name that the property was given, or else its getter's.
+fn property_name(vm: &mut Vm, property: &Value) -> PyResult<Option<Value>> {
+    match (property.field(NAME).present(), property.field(GETTER).present()) {
+        (None, Some(getter)) => vm.get_optional_attr(&getter, name!("__name__")),
+        (name, _) => Ok(name),
+    }
+}
+
+fn get_property_name(vm: &mut Vm, property: &Value) -> PyResult {
+    property_name(vm, property)?
+        .ok_or_else(|| vm.error(Type::AttributeError, "'property' object has no attribute '__name__'"))
+}
+
 /// Calls the property's getter, setter or deleter; `args` starts with the instance.
 fn access(vm: &mut Vm, property: &Value, which: usize, args: &[Value]) -> PyResult {
     if let Some(function) = property.field(which).present() {
         return vm.call(&function, args);
     }
-    let name = match (property.field(NAME), property.field(GETTER)) {
-        (Value::Null, Value::Null) => None,
-        (Value::Null, getter) => vm.get_optional_attr(&getter, name!("__name__"))?,
-        (name, _) => Some(name),
-    };
+    let name = property_name(vm, property)?;
     let name = name.map(|name| vm.repr(&name)).transpose()?.map_or_else(String::new, |name| format!("{name} "));
     let (class, role) = (vm.class_of(&args[0]).qualname(), ["getter", "setter", "deleter"][which]);
     raise!(vm, AttributeError, "property {name}of '{class}' object has no {role}")

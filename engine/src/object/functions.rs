@@ -149,7 +149,12 @@ fn set_code(vm: &mut Vm, this: &Value, code: Value) -> PyResult<()> {
     }
     let kinds = CodeFlags::GENERATOR | CodeFlags::COROUTINE | CodeFlags::ASYNC_GENERATOR;
     if old.object().flags & kinds != code.object().flags & kinds {
-        return unsupported!(vm, "giving a function code of another kind");
+        let example = "(e.g., from a generator to a plain function)";
+        vm.warn(
+            Type::DeprecationWarning,
+            &format!("Assigning a code object of non-matching type is deprecated {example}"),
+            1,
+        )?;
     }
     code.warmth.join_run(vm);
     function.code.replace(code);

@@ -10,13 +10,13 @@ mod class_statement;
 mod code_attributes;
 mod descriptors;
 mod functions;
+mod layout;
 mod mro;
 mod native_attributes;
 mod parameters;
 mod relations;
 mod super_proxy;
 
-pub(crate) use base_object::sorted_names;
 pub(crate) use functions::{fits_closure, get_dict, set_dict};
 pub(crate) use mro::linearize;
 pub(crate) use parameters::closest_name;

@@ -1,6 +1,6 @@
 //! The attributes of builtin functions, methods and descriptors.
 
-use crate::error::unsupported;
+use crate::error::{raise, unsupported};
 use crate::types::{Builtins, Type};
 use crate::value::{Accessor, AccessorKind, Args, Arity, Native, NativeKind, Value};
 use crate::{PyResult, Vm};
@@ -66,12 +66,22 @@ fn name(vm: &mut Vm, this: &Value) -> PyResult {
     }
 }
 
+impl Vm {
+    /// A bound method is named after its receiver's class, whichever class defines it.
+    pub(super) fn bound_qualname(&mut self, native: &Native, receiver: &Value) -> PyResult<String> {
+        let class = receiver.as_class().cloned().unwrap_or_else(|| self.class_of(receiver));
+        match self.get_attr(&class.into(), crate::value::name!("__qualname__"))?.as_str() {
+            Some(class) => Ok(format!("{class}.{}", native.name)),
+            None => raise!(self, TypeError, "<method>.__class__.__qualname__ is not a unicode object"),
+        }
+    }
+}
+
 fn qualname(vm: &mut Vm, this: &Value) -> PyResult {
     Ok(Value::str(match this {
         Value::Accessor(accessor) => format!("{}.{}", accessor.owner.qualname(), accessor.name),
         Value::BoundNative(bound) if bound.native.kind != NativeKind::Slot => {
-            let class = bound.receiver.as_class().cloned().unwrap_or_else(|| vm.class_of(&bound.receiver));
-            format!("{}.{}", class.qualname(), bound.native.name)
+            vm.bound_qualname(bound.native, &bound.receiver)?
         }
         _ => native(vm, this)?.qualname(),
     }))
@@ -82,7 +92,8 @@ fn receiver(vm: &mut Vm, this: &Value) -> PyResult {
         Value::BoundNative(bound) => Ok(bound.receiver.clone()),
         _ => match native(vm, this)? {
             Native { owner: None, module, .. } => vm.import(module),
-            static_method => unsupported!(vm, "{}.__self__", static_method.qualname()),
+            Native { owner: Some(owner), is_constructor: true, .. } => Ok(vm.class(*owner).clone().into()),
+            _ => Ok(Value::None),
         },
     }
 }
@@ -109,6 +120,11 @@ fn repr(vm: &mut Vm, args: Args<'_>) -> PyResult {
 pub(super) fn get(vm: &mut Vm, args: Args<'_>) -> PyResult {
     vm.check_get_arguments(args)?;
     let instance = Some(&args[1]).filter(|instance| !instance.is_none());
+    if let (Value::Native(native @ Native { kind: NativeKind::ClassMethod, .. }), Some(owner)) =
+        (&args[0], args.get(2).filter(|owner| !owner.is_none()))
+    {
+        vm.check_class_of_method(native, owner)?;
+    }
     let owner = args.get(2).and_then(Value::as_class).cloned().unwrap_or_else(|| vm.class_of(&args[1]));
     vm.bind_descriptor(args[0].clone(), instance, &owner)
 }

@@ -130,7 +130,10 @@ impl Vm {
 
     /// A call instruction's call of anything but a Python function, with the profiler's `c_` events.
     pub(crate) fn call_profiled(&mut self, callable: &Value, args: Args<'_>) -> PyResult {
-        let shown = match (callable, args.first()) {
+        // `CALL_KW` takes whatever comes first on the stack for the receiver.
+        let is_call_kw = || self.frame().code.ops[self.frame().at].opcode == crate::code::Opcode::CallKw;
+        let first = args.first().or_else(|| args.keywords.first().filter(|_| is_call_kw()).map(|(_, value)| value));
+        let shown = match (callable, first) {
             (Value::Native(native), Some(receiver)) if native.kind == NativeKind::Method => {
                 self.bind_descriptor(callable.clone(), Some(receiver), &self.class_of(receiver))?
             }

@@ -248,6 +248,11 @@ impl Type {
             )
     }
 
+    /// Whether its instances end in their items, which leaves no place for `__slots__`.
+    pub(crate) fn is_variable_sized(self) -> bool {
+        matches!(self, Self::Int | Self::Tuple | Self::Bytes | Self::Type)
+    }
+
     pub(crate) fn has_instance_dict(self) -> bool {
         self.is_exception() || matches!(self, Self::Module | Self::ClassMethod | Self::StaticMethod)
     }

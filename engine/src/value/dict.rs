@@ -272,6 +272,11 @@ impl Dict {
         self.0.borrow_mut().shared_keys = Some(keys);
     }
 
+    /// Adds a name to the shared keys, and tells whether the dict has such keys and they had room for it.
+    pub(crate) fn share_key(&self, name: &Rc<Str>) -> bool {
+        self.0.borrow().shared_keys.as_ref().is_some_and(|shared| shared.add_key(name).is_some())
+    }
+
     pub(super) fn mark_as_class_dict(&self) {
         self.0.borrow_mut().is_class_dict = true;
     }

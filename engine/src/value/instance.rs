@@ -81,7 +81,9 @@ impl Instance {
     }
 
     pub(crate) fn set_class(&self, class: Rc<Class>) {
-        self.dict();
+        if class.has_instance_dict {
+            self.dict();
+        }
         self.class_number.set(class.number);
         self.builtin.set(class.builtin);
         self.class.replace(class);

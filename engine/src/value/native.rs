@@ -126,6 +126,13 @@ impl Native {
         })))
     }
 
+    /// Whether it takes so many positional arguments, the receiver included, and these keywords.
+    #[inline(always)]
+    pub(crate) fn accepts(&self, count: usize, args: Args<'_>) -> bool {
+        (*self.counts.start()..=*self.counts.end()).contains(&count)
+            && (args.keywords.is_empty() || matches!(self.arity, Arity::Any))
+    }
+
     /// Its `__qualname__`.
     pub fn qualname(&self) -> String {
         self.owner.map_or_else(|| self.name.to_owned(), |owner| format!("{}.{}", owner.name(), self.name))

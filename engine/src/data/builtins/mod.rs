@@ -15,7 +15,7 @@ pub(super) fn register(builtins: &Builtins) {
         .function("abs", Arity::One, |vm, args| vm.unary(UnaryOp::Absolute, &args[0]))
         .function("all", Arity::One, |vm, args| Ok((!reduce::has_truth(vm, &args[0], false)?).into()))
         .function("any", Arity::One, |vm, args| Ok(reduce::has_truth(vm, &args[0], true)?.into()))
-        .function("ascii", Arity::One, |vm, args| Ok(vm.ascii(&args[0])?.into()))
+        .function("ascii", Arity::One, |vm, args| vm.ascii(&args[0]))
         .function("bin", Arity::One, |vm, args| text::integer_literal(vm, &args[0], 'b'))
         .function("chr", Arity::One, chr)
         .function("divmod", Arity::Between(2, 2), |vm, args| vm.binary(BinaryOp::DivMod, false, &args[0], &args[1]))
@@ -29,7 +29,7 @@ pub(super) fn register(builtins: &Builtins) {
         .function("oct", Arity::One, |vm, args| text::integer_literal(vm, &args[0], 'o'))
         .function("ord", Arity::One, ord)
         .function("pow", Arity::Any, pow)
-        .function("repr", Arity::One, |vm, args| vm.text_by(&args[0], name!("__repr__")))
+        .function("repr", Arity::One, |vm, args| vm.repr_object(&args[0]))
         .function("round", Arity::Any, round)
         .function("sorted", Arity::Any, reduce::sorted)
         .function("sum", Arity::Any, reduce::sum);

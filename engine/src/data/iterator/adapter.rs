@@ -62,32 +62,35 @@ impl Adapter {
         }
     }
 
-    pub fn next(&self, vm: &mut Vm, owner: &NativeIterator, source: &Value) -> PyResult<Option<Value>> {
+    pub fn next(&self, vm: &mut Vm, owner: &NativeIterator, source: Value) -> PyResult<Option<Value>> {
         match self {
             Self::Enumerate { count } => {
-                let Some(item) = vm.next_raw(source)? else { return Ok(None) };
+                let Some(item) = vm.next_raw(&source)? else { return Ok(None) };
                 let number = count.take();
                 count.set(vm.binary(BinaryOp::Add, false, &number, &Value::Int(1))?);
                 Ok(Some(owner.recycle_pair([number, item])))
             }
             Self::Zip { is_strict } => {
-                owner.refill(vm.len(source)?, |items| next_of_each(vm, "zip", source, *is_strict, items))
+                owner.refill(vm.len(&source)?, |items| next_of_each(vm, "zip", &source, *is_strict, items))
             }
             Self::Map { function, is_strict } => {
-                let mut items: Arguments = smallvec![Value::None; vm.len(source)?];
-                next_of_each(vm, "map", source, *is_strict, &mut items)?.then(|| vm.call(function, &items)).transpose()
+                let mut items: Arguments = smallvec![Value::None; vm.len(&source)?];
+                next_of_each(vm, "map", &source, *is_strict, &mut items)?.then(|| vm.call(function, &items)).transpose()
             }
-            Self::Filter { iterator } => next_accepted(vm, source, iterator),
+            Self::Filter { iterator } => next_accepted(vm, &source, iterator),
             Self::UntilSentinel { sentinel } => {
-                if let Some(item) = vm.call(source, &[]).catch(Type::StopIteration)? {
-                    let end = sentinel.take();
-                    sentinel.set(end.clone());
-                    if !end.is_null() && !vm.equals(&end, &item)? {
-                        return Ok(Some(item));
-                    }
+                let item = vm.call(&source, &[]).catch(Type::StopIteration)?;
+                let end = sentinel.take();
+                sentinel.set(end.clone());
+                if let Some(found) = &item
+                    && !end.is_null()
+                    && !vm.equals(&end, found)?
+                {
+                    return Ok(item);
                 }
                 owner.finish();
-                heap::release(sentinel.take());
+                // The callable dies first, then the sentinel, then the last item.
+                [source, end, sentinel.take(), item.into()].into_iter().for_each(heap::release);
                 Ok(None)
             }
         }

@@ -58,7 +58,7 @@ impl Vm {
     }
 
     /// Whether the value takes positions as subscripts, for all that CPython can tell.
-    fn is_sequence(&self, value: &Value) -> bool {
+    pub(crate) fn is_sequence(&self, value: &Value) -> bool {
         value.as_dict().is_none()
             && !matches!(value.builtin_type(), Type::GenericAlias | Type::Union)
             && self.class_of(value).lookup(name!("__getitem__")).is_some_and(|method| {

@@ -143,13 +143,13 @@ impl NativeIterator {
     #[inline(always)]
     pub(crate) fn next_built_without_vm(&self) -> Option<Value> {
         let (source, position) = (self.source.try_borrow().ok()?, self.position.get() as usize);
-        match (&self.kind, &*source) {
+        match (&self.kind, source.base()) {
             (Kind::Characters, Value::Str(text)) => {
                 let next = text.get(position..)?.chars().next()?;
                 self.advance(next.len_utf8() as i64);
                 Some(character(next))
             }
-            (Kind::Adapter(adapter), source) => Some(self.recycle_pair(adapter.ready_pair(source)?)),
+            (Kind::Adapter(adapter), _) => Some(self.recycle_pair(adapter.ready_pair(&source)?)),
             _ => None,
         }
     }
@@ -196,7 +196,9 @@ impl NativeIterator {
         let position = self.position.get();
         let item = match (&self.kind, source.base()) {
             (_, Value::Null) => None,
-            (Kind::Adapter(adapter), _) => return vm.nested(|vm| adapter.next(vm, self, &source)),
+            // One that has given the first item keeps its list.
+            (Kind::ItemsBackwards, _) if position < 0 => return Ok(None),
+            (Kind::Adapter(adapter), _) => return vm.nested(|vm| adapter.next(vm, self, source)),
             (Kind::Items, sequence) => item_at(sequence, position as usize).inspect(|_| self.advance(1)),
             (Kind::ItemsBackwards, sequence) => item_at(sequence, position as usize).inspect(|_| self.advance(-1)),
             (Kind::Subscripts { step }, _) if position >= 0 => self.next_subscript(vm, &source, *step)?,

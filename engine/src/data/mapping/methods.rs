@@ -32,24 +32,16 @@ pub(super) fn register(builtins: &Builtins) {
             storage(&args[0]).empty();
             Ok(Value::None)
         })
-        .method("copy", Arity::Zero, |vm, args| copy(vm, &args[0]).map(Value::Dict))
+        .method("copy", Arity::Zero, |vm, args| vm.dict_copy(&args[0]).map(Value::Dict))
         .class_method("fromkeys", Arity::Between(1, 2), from_keys)
         .generic();
-}
-
-fn copy(vm: &mut Vm, owner: &Value) -> PyResult<Rc<Dict>> {
-    let copy = Dict::new();
-    if !storage(owner).is_empty() {
-        vm.dict_update(&copy, owner)?;
-    }
-    Ok(copy)
 }
 
 fn union(vm: &mut Vm, _: BinaryOp, left: &Value, right: &Value) -> PyResult {
     if left.as_dict().is_none() || right.as_dict().is_none() {
         return Ok(Value::NotImplemented);
     }
-    let union = copy(vm, left)?;
+    let union = vm.dict_copy(left)?;
     update_from(vm, &union, right)?;
     Ok(union.into())
 }

@@ -140,11 +140,23 @@ impl Vm {
         Ok(self.dict_find(dict, hash, key)?.map(|position| dict.remove_at(position).1))
     }
 
+    /// `dict.copy(owner)`.
+    pub(crate) fn dict_copy(&mut self, owner: &Value) -> PyResult<Rc<Dict>> {
+        let copy = Dict::new();
+        if !storage(owner).is_empty() {
+            self.dict_update(&copy, owner)?;
+        }
+        Ok(copy)
+    }
+
+    /// The storage of a dict that CPython reads directly when it merges it, without calling any method.
+    fn plain_entries<'a>(&self, mapping: &'a Value) -> Option<&'a Rc<Dict>> {
+        mapping.as_dict().filter(|_| self.inherits_special(mapping, name!("__iter__"), Type::Dict))
+    }
+
     /// Adds the entries of a dict, or of any object with `keys()` and subscripts.
     pub fn dict_update(&mut self, dict: &Dict, mapping: &Value) -> PyResult<()> {
-        if let Some(source) = mapping.as_dict()
-            && self.inherits_special(mapping, name!("__iter__"), Type::Dict)
-        {
+        if let Some(source) = self.plain_entries(mapping) {
             return self.dict_merge(dict, source);
         }
         for key in self.mapping_keys(mapping)? {
@@ -152,6 +164,23 @@ impl Vm {
             self.dict_set(dict, key, value)?;
         }
         Ok(())
+    }
+
+    /// The same, but a key that the dict already has raises `KeyError`.
+    pub(crate) fn dict_add_new(&mut self, dict: &Dict, mapping: &Value) -> PyResult<()> {
+        match self.plain_entries(mapping) {
+            Some(source) if dict.is_empty() => self.dict_merge(dict, source),
+            Some(source) => {
+                entries(source).try_for_each(|(hash, key, value)| match self.dict_find(dict, hash, &key)? {
+                    Some(_) => Err(self.key_error(&key)),
+                    None => self.spend(1).and_then(|()| self.dict_insert(dict, hash, key, value)),
+                })
+            }
+            None => self.mapping_keys(mapping)?.into_iter().try_for_each(|key| match self.dict_get(dict, &key)? {
+                Some(_) => Err(self.key_error(&key)),
+                None => self.get_item(mapping, &key).and_then(|value| self.dict_set(dict, key, value)),
+            }),
+        }
     }
 
     pub(crate) fn dict_merge(&mut self, dict: &Dict, source: &Dict) -> PyResult<()> {

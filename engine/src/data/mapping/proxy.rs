@@ -7,6 +7,7 @@ pub(super) fn register(builtins: &Builtins) {
     let proxy = builtins.define(Type::MappingProxy);
     define_operators!(proxy, union: Or);
     define_comparisons!(proxy, compare)
+        .constructor(construct)
         .slot("__len__", Arity::Zero, |vm, args| Ok(vm.len(&args[0].field(0))?.into()))
         .slot("__iter__", Arity::Zero, |vm, args| vm.iter(&args[0].field(0)))
         .slot("__getitem__", Arity::One, |vm, args| vm.get_item(&args[0].field(0), &args[1]))
@@ -28,6 +29,14 @@ pub(super) fn register(builtins: &Builtins) {
         .method("copy", Arity::Zero, |vm, args| forward(vm, args, name!("copy")))
         .method("__reversed__", Arity::Zero, |vm, args| forward(vm, args, name!("__reversed__")))
         .generic();
+}
+
+fn construct(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    let [mapping] = vm.parse_arguments("mappingproxy", args.rest(), ["mapping"], 1)?.map(Value::from);
+    if !vm.is_mapping(&mapping) || matches!(mapping.builtin_type(), Type::List | Type::Tuple) {
+        return raise!(vm, TypeError, "mappingproxy() argument must be a mapping, not {}", vm.type_name(&mapping));
+    }
+    Ok(vm.new_record(Type::MappingProxy, [mapping]))
 }
 
 fn forward(vm: &mut Vm, args: Args<'_>, method: &Rc<Str>) -> PyResult {

@@ -112,6 +112,12 @@ impl Vm {
         }
     }
 
+    /// Like [`Self::index`], for a parameter that CPython keeps in 32 bits.
+    pub(crate) fn c_int(&mut self, value: &Value) -> PyResult<i32> {
+        i32::try_from(self.clamped_index(value)?)
+            .or_else(|_| raise!(self, OverflowError, "Python int too large to convert to C int"))
+    }
+
     /// Like [`Self::index`], for a position or a count. One that is too large raises `overflow`.
     #[inline]
     pub(in crate::data) fn index_sized(&mut self, value: &Value, overflow: Type) -> PyResult<i64> {

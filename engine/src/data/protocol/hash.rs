@@ -13,9 +13,9 @@ const MODULUS_BITS: i32 = 61;
 const MODULUS: i64 = (1 << MODULUS_BITS) - 1;
 const HASH_OF_NONE: i64 = 0xFCA8_6420;
 const HASH_OF_INFINITY: i64 = 314_159;
-const HASHABLE: [Type; 9] = {
+const HASHABLE: [Type; 10] = {
     use crate::types::Type::*;
-    [NoneType, Int, Float, Str, Bytes, Tuple, FrozenSet, Range, Slice]
+    [NoneType, Int, Float, Str, Bytes, Tuple, FrozenSet, Range, Slice, Code]
 };
 
 /// What a hash depends on in CPython, besides the value. The later, the less can be known of it.
@@ -110,6 +110,7 @@ impl Hash {
             Value::Bytes(bytes) => Self::seeded(hash_bytes(bytes)),
             Value::Range(range) => Self::of_tuple(&range.identity().map(|part| Self::of_constant(&part.into()))),
             Value::FrozenSet(set) => set.hash(),
+            Value::Code(code) => Self::private(code.name.hash() ^ i64::from(code.object().first_line)),
             Value::Instance(record) if record.class().is(Type::Complex) => Self::of_complex(complex_parts(value)?),
             _ => return None,
         })

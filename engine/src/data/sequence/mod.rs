@@ -21,7 +21,7 @@ pub(super) fn register(builtins: &Builtins) {
     for owner in [Type::Str, Type::Bytes, Type::Tuple, Type::List] {
         builtins
             .define(owner)
-            .slot("__add__", Arity::One, |vm, args| concatenate(vm, args[0].base(), &args[1]))
+            .slot("__add__", Arity::One, |vm, args| concatenate(vm, &args[0], &args[1]))
             .slot("__mul__", Arity::One, repeat_method)
             .slot("__rmul__", Arity::One, repeat_method);
     }
@@ -177,11 +177,11 @@ pub(super) fn concatenate(vm: &mut Vm, left: &Value, right: &Value) -> PyResult 
     if right.builtin_type() != kind {
         let (name, other) = (kind.name(), vm.type_name(right));
         return match kind {
-            Type::Bytes => raise!(vm, TypeError, "can't concat {other} to bytes"),
+            Type::Bytes => raise!(vm, TypeError, "can't concat {other} to {}", vm.type_name(left)),
             _ => raise!(vm, TypeError, "can only concatenate {name} (not \"{other}\") to {name}"),
         };
     }
-    let right = right.base();
+    let (left, right) = (left.base(), right.base());
     if kind != Type::List && (len(left) == 0 || len(right) == 0) {
         return Ok(if len(right) == 0 { left } else { right }.clone());
     }

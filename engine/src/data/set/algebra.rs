@@ -8,6 +8,12 @@ use crate::data::protocol::Hash;
 use crate::value::heap::Container;
 
 impl Vm {
+    /// Unlike `in`, this does not take a set for the equal frozenset.
+    pub(crate) fn set_has(&mut self, set: &Set, key: Value) -> PyResult<bool> {
+        let member = super::member(self, key)?;
+        set.has(self, &member)
+    }
+
     /// `set.add(key)`.
     pub fn set_add(&mut self, set: &Set, key: Value) -> PyResult<()> {
         let member = member(self, key)?;

@@ -133,7 +133,9 @@ pub(super) fn compare(vm: &mut Vm, op: CompareOp, left: &Set, right: &Set) -> Py
 }
 
 fn construct_frozen(vm: &mut Vm, args: Args<'_>) -> PyResult {
-    vm.check_count(&args.class().name(), vm.constructor_arguments(args), 0, 1)?;
+    let given = vm.constructor_arguments(args);
+    let callee = if given.keywords.is_empty() { args.class().name() } else { name!("frozenset").clone() };
+    vm.check_count(&callee, given, 0, 1)?;
     let set = match args.get(1) {
         None => Set::new(),
         Some(Value::FrozenSet(set)) if args.class().is_builtin => set.clone(),

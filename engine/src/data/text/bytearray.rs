@@ -40,7 +40,7 @@ fn refuse<T>(vm: &mut Vm, method: &str) -> PyResult<T> {
 }
 
 fn initialize(vm: &mut Vm, args: Args<'_>) -> PyResult {
-    let is_plain = args[1..].iter().all(|source| source.as_instance().is_none() || as_bytes(source).is_some());
+    let is_plain = args[1..].iter().all(|source| source.as_instance().is_none_or(|it| it.class().is(Type::ByteArray)));
     let content = is_plain.then(|| bytes::from_arguments(vm, args.rest()).catch(Type::Exception)).transpose()?;
     let Some(content) = content.flatten() else { return refuse(vm, "__init__") };
     args[0].record().set_field(0, content.base().clone());

@@ -174,15 +174,16 @@ pub(in crate::data) fn from_object(vm: &mut Vm, source: &Value) -> PyResult {
 }
 
 pub(in crate::data) fn bytes_contain(vm: &mut Vm, bytes: &[u8], part: &Value) -> PyResult<bool> {
-    if let Some(part) = as_bytes(part) {
-        vm.spend(bytes.len() * (1 + part.len() / 64) / 16)?;
-        return Ok(part.is_empty() || bytes.windows(part.len()).any(|window| window == &part[..]));
-    }
     vm.spend(bytes.len() / 64)?;
-    match vm.clamped_index(part).catch(Type::Exception)?.map(u8::try_from) {
-        Some(Ok(byte)) => Ok(bytes.contains(&byte)),
-        Some(Err(_)) => raise!(vm, ValueError, "byte must be in range(0, 256)"),
-        None => raise!(vm, TypeError, "a bytes-like object is required, not '{}'", vm.type_name(part)),
+    let number = if vm.has_index(part) { vm.clamped_index(part).catch(Type::Exception)? } else { None };
+    match (number.map(u8::try_from), as_bytes(part)) {
+        (Some(Ok(byte)), _) => Ok(bytes.contains(&byte)),
+        (Some(Err(_)), _) => raise!(vm, ValueError, "byte must be in range(0, 256)"),
+        (None, Some(part)) => {
+            vm.spend(bytes.len() * (1 + part.len() / 64) / 16)?;
+            Ok(part.is_empty() || bytes.windows(part.len()).any(|window| window == &part[..]))
+        }
+        (None, None) => raise!(vm, TypeError, "a bytes-like object is required, not '{}'", vm.type_name(part)),
     }
 }
 

@@ -70,3 +70,11 @@ pub(super) fn code_point(vm: &mut Vm, code: i64) -> PyResult<Option<char>> {
     }
     Ok(u32::try_from(code).ok().and_then(char::from_u32))
 }
+
+/// CPython may give the last piece of a formatted text as the result itself, which shows if it is of a subclass.
+fn check_piece(vm: &mut Vm, piece: &Value, rest_of_template: &str) -> PyResult<()> {
+    if rest_of_template.is_empty() && piece.as_instance().is_some() {
+        return unsupported!(vm, "a format that ends in a field of a subclass of str");
+    }
+    Ok(())
+}

@@ -117,9 +117,15 @@ impl Interpolation<'_> {
     fn convert(&mut self, spec: &Spec, kind: char, value: &Value) -> PyResult<String> {
         let vm = &mut *self.vm;
         let text = match kind {
-            's' => vm.str(value)?,
-            'r' => vm.repr(value)?,
-            'a' => vm.ascii(value)?,
+            's' | 'r' | 'a' => {
+                let piece = match kind {
+                    's' => vm.str_object(value)?,
+                    'r' => vm.repr_object(value)?,
+                    _ => vm.ascii(value)?,
+                };
+                super::check_piece(vm, &piece, &self.rest[1..])?;
+                super::repr::into_text(piece)
+            }
             'c' => as_character(vm, value)?,
             'd' | 'i' | 'u' | 'o' | 'x' | 'X' => {
                 let integer = as_integer(vm, kind, value)?;

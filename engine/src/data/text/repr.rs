@@ -41,17 +41,24 @@ impl Vm {
         self.str_object(value).map(into_text)
     }
 
-    /// `ascii(value)`.
-    pub fn ascii(&mut self, value: &Value) -> PyResult<Rc<Str>> {
+    /// `repr(value)`, which `__repr__` may make an instance of a subclass.
+    pub(crate) fn repr_object(&mut self, value: &Value) -> PyResult {
+        if value.is_leaf() { self.repr(value).map(Value::Str) } else { self.text_by(value, name!("__repr__")) }
+    }
+
+    /// `ascii(value)`, which is the very result of `__repr__` if that needs no escapes.
+    pub fn ascii(&mut self, value: &Value) -> PyResult {
+        let shown = self.repr_object(value)?;
+        let Some(text) = shown.as_str().filter(|text| !text.is_ascii()) else { return Ok(shown) };
         let mut escaped = String::new();
-        for c in self.repr(value)?.chars() {
+        for c in text.chars() {
             if c.is_ascii() { escaped.push(c) } else { push_escape(&mut escaped, c) }
         }
-        Ok(Str::new(escaped))
+        Ok(Value::str(escaped))
     }
 
     /// `str(value)`, which `__str__` may make an instance of a subclass.
-    pub(in crate::data) fn str_object(&mut self, value: &Value) -> PyResult {
+    pub(crate) fn str_object(&mut self, value: &Value) -> PyResult {
         match value {
             Value::Str(_) => Ok(value.clone()),
             Value::Int(number) => Ok(Value::str(itoa::Buffer::new().format(*number))),
@@ -61,7 +68,7 @@ impl Vm {
     }
 
     /// The `str`, or instance of a subclass, that a special method gives.
-    pub(in crate::data) fn text_by(&mut self, value: &Value, method: &Str) -> PyResult {
+    fn text_by(&mut self, value: &Value, method: &Str) -> PyResult {
         let text = Value::from(self.nested(|vm| vm.call_special(value, method, &[]))?);
         if text.as_str().is_none() {
             return raise!(self, TypeError, "{method} returned non-string (type {})", self.type_name(&text));
@@ -86,7 +93,7 @@ impl Vm {
     }
 }
 
-fn into_text(text: Value) -> Rc<Str> {
+pub(super) fn into_text(text: Value) -> Rc<Str> {
     text.as_str().cloned().expect("the type was checked")
 }
 

@@ -20,6 +20,9 @@ pub(super) fn register(builtins: &Builtins) {
 
 fn fill(vm: &mut Vm, args: Args<'_>, positional: Option<&[Value]>, named: &Value) -> PyResult {
     let template = receiver(vm, args)?;
+    if !template.is_empty() && !template.contains(['{', '}']) {
+        return Ok(args[0].clone());
+    }
     Filler { vm, positional, named, automatic_count: 0, is_manual: false }.fill(template, 1).map(Value::str)
 }
 
@@ -59,6 +62,7 @@ impl Filler<'_> {
             } else {
                 let field = take_field(&mut rest).or_else(|message| self.invalid(message))?;
                 let piece = self.render(&field, depth)?;
+                super::check_piece(self.vm, &piece, rest)?;
                 append(self.vm, &mut text, piece.as_str().map_or("", |piece| piece))?;
             }
         }
@@ -70,9 +74,9 @@ impl Filler<'_> {
         let value = self.resolve(field.name)?;
         let value = match field.conversion {
             None => value,
-            Some('r') => self.vm.repr(&value)?.into(),
+            Some('r') => self.vm.repr_object(&value)?,
             Some('s') => self.vm.str_object(&value)?,
-            Some('a') => self.vm.ascii(&value)?.into(),
+            Some('a') => self.vm.ascii(&value)?,
             Some(other @ '!'..='~') => return self.invalid(&format!("Unknown conversion specifier {other}")),
             Some(other) => return self.invalid(&format!("Unknown conversion specifier \\x{:x}", u32::from(other))),
         };

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::aliases::ARGUMENTS;
-use super::is_type_parameter;
+use super::{DEFAULT, is_type_parameter};
 use crate::error::unsupported;
 use crate::types::Type;
 use crate::value::{Args, Class, Dict, HostFunction, NativeFn, Value, name};
@@ -13,6 +13,11 @@ impl Vm {
     /// `Generic[T, ...]`, the hidden base of `class C[T, ...]`.
     pub(crate) fn subscript_generic(&mut self, parameters: &Value) -> PyResult {
         self.run_library_code("defining a generic class")?;
+        let from_variadic =
+            self.collect(parameters)?.into_iter().skip_while(|it| it.builtin_type() != Type::TypeVarTuple);
+        if from_variadic.skip(1).any(|later| is_type_parameter(&later) && !later.field(DEFAULT.evaluator).is_null()) {
+            return unsupported!(self, "a type parameter with a default behind a variadic one");
+        }
         let generic = self.modules.generic_class.clone().map_or_else(|| self.new_generic_class(), Ok)?;
         self.modules.generic_class = Some(generic.clone());
         Ok(self.new_alias(Type::SubscriptedGeneric, &generic.into(), parameters))

@@ -1,0 +1,24 @@
+# Bases are checked one by one, slots decide on a dict and weak references, and __class__ needs a like layout.
+def attempt(action):
+    try:
+        print(action())
+    except BaseException as error:
+        print(repr(error))
+
+
+
+def make(*bases, **namespace):
+    return type("Made", bases, namespace)
+
+
+Plain, Empty, Slotted = make(), make(__slots__=()), make(__slots__=("a",))
+attempt(lambda: make(int, int, list))
+attempt(lambda: make(list, Slotted, bool))
+attempt(lambda: make(Plain, Plain))
+attempt(lambda: list(vars(make(Empty, Plain, __slots__=()))))
+for slots in ("__dict__", "__dict__"), ("__weakref__", "__weakref__"), ("1",):
+    attempt(lambda: make(__slots__=slots))
+attempt(lambda: type("a\0", (), {}))
+attempt(lambda: make(ValueError, OSError)(2, "gone").errno)
+for old, new in (Slotted, make(__slots__=("a",))), (Slotted, make(__slots__=("b",))), (Plain, make(Empty)), (Plain, int):
+    attempt(lambda: setattr(old(), "__class__", new))

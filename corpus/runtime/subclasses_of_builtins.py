@@ -1,0 +1,51 @@
+# Which methods of a subclass or a mapping CPython calls, and when it hands on the very object.
+def attempt(action):
+    try:
+        print(action())
+    except BaseException as error:
+        print(repr(error))
+
+
+
+class Text(str):
+    def __repr__(self):
+        return self
+
+    def __format__(self, spec):
+        return "formatted"
+
+
+class Data(bytes):
+    pass
+
+
+class Keys(dict):
+    def __iter__(self):
+        return iter(())
+
+    def keys(self):
+        return ["a"]
+
+    def __getitem__(self, key):
+        raise KeyError("other")
+
+
+class Holder:
+    unhashable = []
+
+
+def match_unhashable():
+    match {1: 2}:
+        case {Holder.unhashable: _}:
+            pass
+
+
+text = Text("ab")
+print(list(text), type(ascii(text)), type(text.format()), f"{text!r}")
+attempt(lambda: Data() + 1)
+attempt(lambda: dict(a=1, **Keys()))
+attempt(lambda: dict(**Keys()))
+attempt(lambda: type("Made", (), Keys(a=1)))
+attempt(lambda: type(vars(int))(Keys(b=1)).keys())
+attempt(lambda: [*(int | None)])
+attempt(match_unhashable)
