@@ -12,7 +12,8 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILT = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release"
-FRAMEDIFF = BUILT / "framediff"
+# Another command, such as the wheel's, can be timed in its place.
+FRAMEDIFF = Path(os.environ.get("FRAMEDIFF", BUILT / "framediff")).absolute()
 PYTHON = sys.executable, "-I", "-S"
 
 type Word = str | int | Path

@@ -35,6 +35,13 @@ fn timed<R>(total: &mut Duration, work: impl FnOnce() -> R) -> R {
     result
 }
 
+/// One load takes microseconds, so a page fault would outweigh it.
+fn quickest<R>(work: impl Fn() -> R) -> Duration {
+    let mut times = [Duration::ZERO; 5];
+    times.iter_mut().for_each(|time| drop(timed(time, &work)));
+    times.into_iter().min().unwrap_or_default()
+}
+
 /// Where each jump lands, starting from nothing but the code.
 fn landings(code: &CodeObject, mut from: u32, lines: &[i32]) -> Vec<Option<u32>> {
     let analysis = JumpAnalysis::new(code);
@@ -48,8 +55,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let no_deadline = Instant::now() + Duration::from_hours(1);
     for path in std::env::args_os().skip(1) {
         let data = compile(&reference, &Program::Source(std::fs::read(path)?))?;
-        let module = timed(&mut loading.engine, || marshal::load(&data))?;
-        reference.with_python(|py| timed(&mut loading.cpython, || pyo3::marshal::loads(py, &data)).map(drop))?;
+        let module = marshal::load(&data)?;
+        loading.engine += quickest(|| marshal::load(&data));
+        loading.cpython += reference.with_python(|py| quickest(|| pyo3::marshal::loads(py, &data)));
         reference.inspect(&data, |loaded| {
             for (code, loaded) in module.walk().zip(loaded) {
                 let Ok(tour) = Tour::plan(code, true) else { continue };
