@@ -23,3 +23,14 @@ async def main():
 
 
 list(main().__await__())
+
+
+class Stream:
+    __anext__ = staticmethod(quiet)
+
+
+async def with_default():
+    await anext(Stream(), 1)
+
+
+list(with_default().__await__())

@@ -42,6 +42,7 @@ def match_unhashable():
 
 text = Text("ab")
 print(list(text), type(ascii(text)), type(text.format()), f"{text!r}")
+print(type(f"{text!s:1}"), type(str.__format__(text, "1")), type(text.split("long")[0]))
 attempt(lambda: Data() + 1)
 attempt(lambda: dict(a=1, **Keys()))
 attempt(lambda: dict(**Keys()))

@@ -68,7 +68,7 @@ fn construct(vm: &mut Vm, args: Args<'_>) -> PyResult {
             raise!(vm, TypeError, "FrameLocalsProxy takes no keyword arguments")
         }
         [frame @ Value::Frame(_)] => Ok(vm.new_record(Type::FrameLocalsProxy, [frame.clone()])),
-        [other] => raise!(vm, TypeError, "expect frame, not {}", vm.full_class_name(&vm.class_of(other))),
+        [other] => raise!(vm, TypeError, "expect frame, not {}", vm.qualified_type_name(other)),
         others => raise!(vm, TypeError, "FrameLocalsProxy expected 1 argument, got {}", others.len()),
     }
 }

@@ -22,7 +22,9 @@ pub(super) fn register(builtins: &Builtins) {
         .define(Type::AnextAwaitable)
         .slot("__await__", Arity::Zero, |_, args| Ok(args[0].clone()))
         .slot("__iter__", Arity::Zero, |_, args| Ok(args[0].clone()))
-        .slot("__next__", Arity::Zero, |vm, args| forward(vm, args, name!("__next__")))
+        .slot("__next__", Arity::Zero, |vm, args| {
+            vm.next_of_anext(&args[0])?.ok_or_else(|| vm.stop_iteration(Value::None))
+        })
         .method("send", Arity::One, |vm, args| forward(vm, args, name!("send")))
         .method("throw", Arity::Positional, |vm, args| forward(vm, args, name!("throw")))
         .method("close", Arity::Zero, |vm, args| forward(vm, args, name!("close")));
@@ -33,6 +35,11 @@ fn is_coroutine(value: &Value) -> bool {
 }
 
 impl Vm {
+    /// [`Self::next_raw`] of what `anext(iterator, default)` gave.
+    pub(crate) fn next_of_anext(&mut self, awaitable: &Value) -> PyResult<Option<Value>> {
+        step_with_default(self, awaitable, Self::next_raw)
+    }
+
     /// The iterator that `await` drives for a value.
     pub(crate) fn await_iterator(&mut self, awaited: &Value) -> PyResult {
         if is_coroutine(awaited) {
@@ -67,14 +74,18 @@ fn anext(vm: &mut Vm, args: Args<'_>) -> PyResult {
     }
 }
 
-/// Passes a step on to the awaitable, and ends with the default where that says `StopAsyncIteration`.
 fn forward(vm: &mut Vm, args: Args<'_>, method: &Rc<Str>) -> PyResult {
-    let mut iterator = vm.await_iterator(&args[0].field(AWAITABLE))?;
+    step_with_default(vm, &args[0], |vm, iterator| vm.call_method(iterator, method, &args[1..]))
+}
+
+/// Passes a step on to the awaitable, and ends with the default where that says `StopAsyncIteration`.
+fn step_with_default<T>(vm: &mut Vm, this: &Value, step: impl FnOnce(&mut Vm, &Value) -> PyResult<T>) -> PyResult<T> {
+    let mut iterator = vm.await_iterator(&this.field(AWAITABLE))?;
     if iterator.builtin_type() == Type::Coroutine {
         iterator = vm.new_record(Type::CoroutineWrapper, [iterator]);
     }
-    match vm.call_method(&iterator, method, &args[1..]) {
-        Err(error) if error.is(Type::StopAsyncIteration) => Err(vm.stop_with_value(args[0].field(DEFAULT))),
+    match vm.nested(|vm| step(vm, &iterator)) {
+        Err(error) if error.is(Type::StopAsyncIteration) => Err(vm.stop_with_value(this.field(DEFAULT))),
         outcome => outcome,
     }
 }

@@ -93,7 +93,7 @@ impl Vm {
 
     /// Whether CPython takes the value's type for iterable when it rewords an error.
     pub(super) fn looks_iterable(&self, value: &Value) -> bool {
-        self.class_of(value).defines(name!("__iter__")) || self.is_sequence(value)
+        self.has_special(value, name!("__iter__")) || self.is_sequence(value)
     }
 
     /// `LIST_APPEND`, `LIST_EXTEND`, `SET_ADD` and `SET_UPDATE`.
@@ -116,12 +116,7 @@ impl Vm {
                 Value::Set(set) => self.set_add(set, operand)?,
                 // A program can rebind `__conditional_annotations__`, so CPython checks here.
                 _ => {
-                    return raise!(
-                        self,
-                        TypeError,
-                        "'{}' object is not a set",
-                        self.full_class_name(&self.class_of(&target))
-                    );
+                    return raise!(self, TypeError, "'{}' object is not a set", self.qualified_type_name(&target));
                 }
             },
             (Opcode::SetUpdate, Value::Set(set)) => self.set_update(&set, &operand)?,

@@ -151,6 +151,10 @@ impl Vm {
     fn start_spare_in_turn(&mut self) -> PyResult<()> {
         let frame = self.frames.take_spare();
         self.settle()?;
+        if !self.may_start_frame() && frame.exit.is_unchecked_when_warm() && self.may_be_warm() {
+            self.spend(FUEL_PER_FRAME as usize)?;
+            return Err(self.halt(Halt::Hazard(Hazard::Specialisation)));
+        }
         self.admit_frame()?;
         self.pay_for_frame();
         self.frames.push(frame).displaced = None;
@@ -160,6 +164,9 @@ impl Vm {
     #[cold]
     fn refuse_frame(&mut self) -> PyResult<()> {
         self.spend(FUEL_PER_FRAME as usize)?;
+        if self.may_be_deeper_when_warm() {
+            return Err(self.halt(Halt::Hazard(Hazard::Specialisation)));
+        }
         raise!(self, RecursionError, "maximum recursion depth exceeded")
     }
 

@@ -35,6 +35,13 @@ impl Special {
     }
 }
 
+impl Exit {
+    /// Whether a specialised instruction starts such a frame without looking at the recursion limit.
+    pub(super) fn is_unchecked_when_warm(self) -> bool {
+        matches!(self, Self::Getter | Self::Special(Special::Property | Special::GetItem))
+    }
+}
+
 /// The `__init__` of a class that leaves the rest of making an instance to `object`.
 #[inline(always)]
 fn plain_initializer(class: &Class, site: &Site) -> Option<Rc<Function>> {
@@ -67,6 +74,14 @@ impl Vm {
         let (initializer, instance) = (plain_initializer(class, site)?, Instance::new(class, []));
         put(operands, 1, instance.into());
         Some(self.start_special_call(initializer, Special::Init(operand_count as u32 - 1)))
+    }
+
+    /// Whether CPython may count more frames than there are. A specialised call puts a hidden one under `__init__`.
+    pub(super) fn may_be_deeper_when_warm(&self) -> bool {
+        let mut calls = self.frames.iter().zip(self.frames.iter().skip(1));
+        calls.any(|(caller, callee)| {
+            matches!(callee.exit, Exit::Special(Special::Init(_))) && self.may_be_warm_in(caller)
+        })
     }
 
     /// Starts `__getitem__`, if the operands of a subscript need it.

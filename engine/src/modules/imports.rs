@@ -89,8 +89,8 @@ impl Vm {
 
     /// The engine's own modules hold names that it lacks, so only what a custom `__import__` gives will do.
     pub(crate) fn import_star(&mut self, module: &Value, namespace: &Value) -> PyResult<()> {
-        let Some(names) = self.get_optional_attr(module, name!("__all__"))? else {
-            return unsupported!(self, "import * from a module without __all__");
+        let Some(names @ (Value::List(_) | Value::Tuple(_))) = self.get_optional_attr(module, name!("__all__"))? else {
+            return unsupported!(self, "import * from a module without a list or a tuple as its __all__");
         };
         for name in self.collect(&names)? {
             let Value::Str(name) = name else { return unsupported!(self, "an __all__ that holds more than strings") };

@@ -106,7 +106,9 @@ impl Vm {
 
     /// An expression statement of code that was compiled in `single` mode.
     pub(crate) fn display(&mut self, value: &Value) -> PyResult {
-        let sys = self.import("sys")?;
-        self.call_method(&sys, name!("displayhook"), std::slice::from_ref(value))
+        match self.import("sys")?.record().dict().get_str(name!("displayhook")) {
+            Some(hook) => self.call(&hook, std::slice::from_ref(value)),
+            None => raise!(self, RuntimeError, "lost sys.displayhook"),
+        }
     }
 }

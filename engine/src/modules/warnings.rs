@@ -17,6 +17,9 @@ const SAVED: usize = 2;
 /// The warnings that were shown since the filters last changed: globals' address, category's address, text, line.
 pub(super) type Shown = HashSet<(usize, usize, String, Option<i32>)>;
 
+/// Stands for `warnings.onceregistry`, which remembers the warnings that have no globals.
+const ONCE_REGISTRY: usize = usize::MAX;
+
 /// What a warning is attributed to.
 struct Source {
     filename: Rc<Str>,
@@ -256,14 +259,16 @@ impl Vm {
     fn issue_warning(&mut self, warning: Value, source: &Source) -> PyResult<()> {
         let class = self.class_of(&warning);
         let (category, text) = (Value::Class(class.clone()), self.str(&warning)?);
-        let line = match &**self.warning_action(&category, source.line)? {
+        let action = self.warning_action(&category, source.line)?;
+        let line = match &**action {
             "error" => return Err(self.raise(warning.record().clone())),
             "ignore" => return Ok(()),
             "always" | "all" => return self.show_warning(warning, &text, source),
             "default" => Some(source.line),
             _ => None,
         };
-        let key = source.registry.map(|registry| (registry, Rc::as_ptr(&class).addr(), text.to_string(), line));
+        let registry = source.registry.or((&**action == "once").then_some(ONCE_REGISTRY));
+        let key = registry.map(|registry| (registry, Rc::as_ptr(&class).addr(), text.to_string(), line));
         if key.is_none_or(|key| self.modules.shown_warnings.insert(key)) {
             self.show_warning(warning, &text, source)
         } else {

@@ -293,7 +293,7 @@ impl Vm {
             AccessorKind::Computed(get, _) | AccessorKind::Member(get) => get(self, instance),
             AccessorKind::Field { index, .. } => self.known(instance.field(index).or_none()),
             AccessorKind::Slot(index) => instance.field(index).present().ok_or_else(|| {
-                let class = self.full_class_name(&self.class_of(instance));
+                let class = self.qualified_type_name(instance);
                 self.error(Type::AttributeError, format!("'{class}' object has no attribute '{}'", accessor.name))
             }),
         }

@@ -148,6 +148,7 @@ fn get_generic_attribute(vm: &mut Vm, args: Args<'_>) -> PyResult {
     }
     let name = vm.attribute_name(&args[1])?;
     let Some(found) = vm.find_generic_attr(&args[0], &name)? else {
+        // Even a class is spoken of as an instance here.
         let error =
             vm.error(Type::AttributeError, format!("'{}' object has no attribute '{name}'", vm.type_name(&args[0])));
         return Err(error.with_attribute_context(&args[0], &name));

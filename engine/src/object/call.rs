@@ -112,7 +112,7 @@ impl Vm {
 
     /// `callable(value)`.
     pub fn is_callable(&self, value: &Value) -> bool {
-        matches!(value, Value::Missing(_)) || self.class_of(value).lookup(name!("__call__")).is_some()
+        matches!(value, Value::Missing(_)) || self.has_special(value, name!("__call__"))
     }
 
     #[inline(always)]

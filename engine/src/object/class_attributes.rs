@@ -98,7 +98,12 @@ impl Vm {
         self.class_name_outside(class, &["builtins"]).unwrap_or_else(|| class.name().to_string())
     }
 
-    /// The name that CPython's newer messages use.
+    /// The name of the value's type, as CPython's newer messages give it.
+    pub(crate) fn qualified_type_name(&self, value: &Value) -> String {
+        self.full_class_name(&self.class_of(value))
+    }
+
+    /// The same for a class.
     pub(crate) fn full_class_name(&self, class: &Class) -> String {
         self.class_name_outside(class, &["builtins", "__main__"]).unwrap_or_else(|| class.qualname().to_string())
     }

@@ -87,7 +87,7 @@ fn check_class_cell(vm: &mut Vm, cell: &Value, name: &Value, class: &Value) -> P
 impl Vm {
     /// Whether CPython accepts the value as a namespace.
     pub(crate) fn is_mapping(&self, value: &Value) -> bool {
-        self.class_of(value).lookup(name!("__getitem__")).is_some()
+        self.has_special(value, name!("__getitem__"))
     }
 
     pub(super) fn most_derived_metaclass(&mut self, mut winner: Rc<Class>, bases: &[Value]) -> PyResult<Rc<Class>> {

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use crate::code::Hazard;
 use crate::error::{raise, unsupported};
 use crate::types::{Builtins, Type};
 use crate::value::{Args, Arity, Function, Instance, Method, Value, name};
-use crate::{PyResult, Vm};
+use crate::{Halt, PyResult, Vm};
 
 const GETTER: usize = 0;
 const SETTER: usize = 1;
@@ -134,6 +135,10 @@ fn init_wrapper(vm: &mut Vm, args: Args<'_>) -> PyResult {
 fn init_property(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let property = args[0].record();
     let parts = vm.parse_arguments("property", args.rest(), ["fget", "fset", "fdel", "doc"], 0)?;
+    // A specialised load goes on calling the old getter, without holding on to it.
+    if property.class().is_builtin && matches!(property.field(GETTER), Value::Function(_)) {
+        return Err(vm.halt(Halt::Hazard(Hazard::Specialisation)));
+    }
     for (index, part) in parts.into_iter().enumerate() {
         property.set_field(index, part.filter(|part| !part.is_none()).unwrap_or_default());
     }

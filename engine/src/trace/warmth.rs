@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::mem::replace;
 
+use crate::frame::Frame;
 use crate::{Code, Vm};
 
 /// Counts the times that a run has started a code object or jumped in it, from a base that is the run's own.
@@ -46,7 +47,12 @@ impl Vm {
     /// Whether the current instruction may have run before.
     #[cold]
     pub(crate) fn may_be_warm(&self) -> bool {
-        let frame = self.frame();
+        self.may_be_warm_in(self.frame())
+    }
+
+    /// The same for the instruction that any frame is at.
+    #[cold]
+    pub(crate) fn may_be_warm_in(&self, frame: &Frame) -> bool {
         frame.code.warmth.0.get() > Warmth::base(self) + 1 || frame.code.can_repeat(frame.at)
     }
 }

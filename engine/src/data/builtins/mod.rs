@@ -81,13 +81,18 @@ fn pow(vm: &mut Vm, args: Args<'_>) -> PyResult {
         return vm.binary(BinaryOp::Power, false, base, exponent);
     }
     let is_overridden = |operand, name| vm.class_of(operand).lookup(name).is_some_and(|m| native_owner(&m).is_none());
-    let result = if is_overridden(exponent, name!("__rpow__")) {
+    if is_overridden(exponent, name!("__rpow__")) {
         return unsupported!(vm, "__rpow__ with a modulus");
-    } else if is_overridden(base, name!("__pow__")) {
-        vm.call_special(base, name!("__pow__"), &operands[1..])?.into()
-    } else {
-        number::modular_power(vm, base, exponent, modulus)?
-    };
+    }
+    let is_plain_int = |operand| vm.inherits_special(operand, name!("__pow__"), Type::Int);
+    let (asks_base, asks_int) = (is_overridden(base, name!("__pow__")), operands.iter().any(is_plain_int));
+    let mut result = Value::NotImplemented;
+    if asks_base {
+        result = vm.call_special(base, name!("__pow__"), &operands[1..])?.into();
+    }
+    if asks_int && matches!(result, Value::NotImplemented) {
+        result = number::modular_power(vm, base, exponent, modulus)?;
+    }
     if !matches!(result, Value::NotImplemented) {
         return Ok(result);
     }

@@ -98,6 +98,7 @@ impl Vm {
             (Some(_), wrapper) if wrapper.builtin_type() == Type::CoroutineWrapper => {
                 self.generator_next(&crate::generator::receiver(wrapper))
             }
+            (Some(_), awaitable) if awaitable.builtin_type() == Type::AnextAwaitable => self.next_of_anext(awaitable),
             (Some(method), _) => self.call_unbound(&method, iterator, &[]).map(Some),
             // Every class that `type` makes has the slot, with a stub in it.
             (None, _) if self.class_of(iterator).is_made_by_type() => {

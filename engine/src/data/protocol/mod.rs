@@ -31,7 +31,7 @@ pub(super) fn native_owner(method: &Value) -> Option<Type> {
 
 impl Vm {
     /// Whether the value's type has the special method, be it one that the engine lacks.
-    pub(super) fn has_special(&self, value: &Value, name: &Str) -> bool {
+    pub(crate) fn has_special(&self, value: &Value, name: &Str) -> bool {
         self.class_of(value).defines(name)
     }
 
@@ -43,18 +43,6 @@ impl Vm {
     /// Whether comparing the value for equality runs the program's code.
     pub(crate) fn has_own_equality(&self, value: &Value) -> bool {
         self.class_of(value).lookup(name!("__eq__")).is_some_and(|method| !method.is_inline() || method.is_none())
-    }
-
-    /// The name of the value's type with its module, as CPython's newer messages give it.
-    pub(super) fn qualified_type_name(&self, value: &Value) -> String {
-        let class = self.class_of(value);
-        match class.dict.get_str(name!("__module__")) {
-            _ if class.is_builtin => class.message_name().to_string(),
-            Some(Value::Str(module)) if !matches!(&**module, "builtins" | "__main__") => {
-                format!("{module}.{}", class.qualname())
-            }
-            _ => class.qualname().to_string(),
-        }
     }
 
     /// Whether CPython gives the value's type a table of sequence slots, which decides some wordings.

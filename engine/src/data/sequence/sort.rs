@@ -90,27 +90,44 @@ fn total_order(left: &Value, right: &Value) -> Ordering {
 struct Sorter<'a> {
     vm: &'a mut Vm,
     entries: &'a mut [Entry],
-    /// For keys of one class, CPython first calls `__lt__` itself, and only then compares in full.
-    keys_share_class: bool,
+    /// Whether every key is a plain tuple that has a first item.
+    has_tuple_keys: bool,
+    /// For keys of one class, or tuples whose first items are, CPython first calls `__lt__` itself, and only then
+    /// compares in full.
+    is_direct: bool,
+}
+
+fn first_and_rest(key: &Value) -> Option<(&Value, &[Value])> {
+    if let Value::Tuple(items) = key { items.split_first() } else { None }
 }
 
 impl<'a> Sorter<'a> {
     fn new(vm: &'a mut Vm, entries: &'a mut [Entry]) -> Self {
-        let keys_share_class = entries.windows(2).all(|pair| {
-            pair[0].key.as_instance().is_some() && Rc::ptr_eq(&vm.class_of(&pair[0].key), &vm.class_of(&pair[1].key))
-        });
-        Self { vm, entries, keys_share_class }
+        let has_tuple_keys = entries.iter().all(|entry| first_and_rest(&entry.key).is_some());
+        let class = |Entry { key, .. }: &Entry| {
+            let leader = first_and_rest(key).filter(|_| has_tuple_keys).map_or(key, |(first, _)| first);
+            leader.as_instance().map(|instance| instance.class_number())
+        };
+        let is_direct = entries.windows(2).all(|pair| class(&pair[0]).is_some() && class(&pair[0]) == class(&pair[1]));
+        Self { vm, entries, has_tuple_keys, is_direct }
     }
 
     fn is_less(&mut self, left: usize, right: usize) -> PyResult<bool> {
-        let (left, right) = (&self.entries[left].key, &self.entries[right].key);
-        if self.keys_share_class {
-            let method = self.vm.lookup_special(left, CompareOp::Lt.method())?;
-            if let Some(result) = self.vm.try_method(method.as_ref(), left, right)? {
-                return self.vm.truth(&result);
-            }
+        let (mut left, mut right) = (&self.entries[left].key, &self.entries[right].key);
+        if !self.is_direct {
+            return self.vm.holds(CompareOp::Lt, left, right);
         }
-        self.vm.holds(CompareOp::Lt, left, right)
+        if let (true, Some(one), Some(other)) = (self.has_tuple_keys, first_and_rest(left), first_and_rest(right)) {
+            if self.vm.equals(one.0, other.0)? {
+                return self.vm.holds(CompareOp::Lt, &Value::tuple_of(one.1), &Value::tuple_of(other.1));
+            }
+            (left, right) = (one.0, other.0);
+        }
+        let method = self.vm.lookup_special(left, CompareOp::Lt.method())?;
+        match self.vm.try_method(method.as_ref(), left, right)? {
+            Some(result) => self.vm.truth(&result),
+            None => self.vm.holds(CompareOp::Lt, left, right),
+        }
     }
 
     fn sort(mut self) -> PyResult<()> {

@@ -198,6 +198,9 @@ fn is_superset(vm: &mut Vm, args: Args<'_>) -> PyResult {
 }
 
 fn is_disjoint(vm: &mut Vm, args: Args<'_>) -> PyResult {
+    if args[0].is(&args[1]) {
+        return Ok(receiver(args).is_empty().into());
+    }
     let (Value::Set(other) | Value::FrozenSet(other)) = &args[1] else { return answers_each_item(vm, args, false) };
     let (smaller, larger) = algebra::smaller_first(receiver(args), other);
     algebra::answers_all(vm, larger, smaller, false).map(Value::from)

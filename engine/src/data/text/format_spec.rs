@@ -41,7 +41,10 @@ fn format_builtin(vm: &mut Vm, args: Args<'_>) -> PyResult {
     }
     let spec = Spec::parse(vm, spec, value)?;
     let text = match (value.base(), spec.kind) {
-        (Value::Str(text), Some('s')) => spec.check_for_text(vm).and_then(|()| spec.text(vm, text))?,
+        (Value::Str(text), Some('s')) => match spec.check_for_text(vm).and_then(|()| spec.text(vm, text))? {
+            unchanged if unchanged == ***text && !text.is_empty() => return Ok(value.clone()),
+            changed => changed,
+        },
         (Value::Str(_), _) => spec.unknown_kind(vm, value)?,
         (_, None | Some('e' | 'E' | 'f' | 'F' | 'g' | 'G' | '%')) | (Value::Float(_), Some('n')) => {
             let number = number::as_float(vm, value)?.unwrap_or_default();

@@ -126,6 +126,9 @@ fn split(vm: &mut Vm, args: Args<'_>, method: &str, side: Side) -> PyResult {
     let mut parts = match &given {
         None | Some(Value::None) => split_words(text, most_parts, side),
         Some(given) => match (separator(vm, given, "str or None")?, side) {
+            (separator, _) if args[0].as_instance().is_some() && cannot_hold(text, separator) => {
+                return Ok(Value::list([args[0].clone()]));
+            }
             (separator, Side::Left) => text.splitn(most_parts, separator).collect(),
             (separator, Side::Right) => text.rsplitn(most_parts, separator).collect(),
         },
@@ -134,6 +137,12 @@ fn split(vm: &mut Vm, args: Args<'_>, method: &str, side: Side) -> PyResult {
         parts.reverse();
     }
     list_of(vm, parts)
+}
+
+/// Whether CPython need not search, as the part is longer than the text or has wider characters.
+fn cannot_hold(text: &str, part: &str) -> bool {
+    let width = |text: &str| text.chars().map(|c| u8::from(c > '\u{FF}') + u8::from(c > '\u{FFFF}')).max();
+    text.chars().count() < part.chars().count() || width(text) < width(part)
 }
 
 /// The words in the order in which they are met. The last takes all that is left.
