@@ -255,6 +255,16 @@ fn in_a_minimal_case_all_that_follows_a_raise_in_a_loop_is_one_cause() {
 }
 
 #[test]
+fn in_a_minimal_case_a_stop_iteration_that_is_wrongly_converted_is_one_cause_in_any_event() {
+    let title = |event| {
+        let raise = format!("{{ on = '{event}', in = 'f', do = 'raise', exception = 'StopIteration' }}");
+        let case = format!("def f(): pass\nf()\n# /// framediff\n# minimal = true\n# steps = [{raise}]\n# ///\n");
+        titles(reporting(|record| record.replace("end\tStopIteration", "end\tRuntimeError")), &case).remove(0).1
+    };
+    assert_eq!(["call", "line", "return"].map(title), ["the run goes wrong after the tracer raises StopIteration"; 3]);
+}
+
+#[test]
 fn an_extra_event_is_the_cause_even_if_a_step_fires_at_it() {
     // The step's record follows the first of the two events, as it would in a subject that had both.
     let adds_an_event = |record: &str| match record.split('\t').collect::<Vec<_>>()[..] {

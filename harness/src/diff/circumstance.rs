@@ -87,6 +87,9 @@ impl<'a> Scene<'a> {
         let is_upset = difference.sequel == Sequel::Stop && difference.aspect != Aspect::Lifecycle;
         match step {
             _ if self.is_step() || is_stray_at_landing => None,
+            _ if let Some(stop) = disturbance::converted_stop(self.steps, [self.expected(), self.found]) => {
+                Some((Aspect::Exception, Some(stop)))
+            }
             // Any jump before it was then only there to bring the line round again.
             _ if let Some(raise) = disturbance::raise_in_a_loop(self.past()) => Some((Aspect::Exception, Some(raise))),
             Some(step) if step.aspect == Aspect::Jump || (step.aspect == Aspect::Exception && is_upset) => {

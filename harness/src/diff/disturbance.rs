@@ -1,6 +1,6 @@
 //! What the steps of a script did to a run, in words.
 
-use framediff_protocol::{EventKind, FrameState, Record, StepStatus};
+use framediff_protocol::{Action, EventKind, FrameState, Record, Step, StepStatus};
 
 use super::outline::Outline;
 use super::{Aspect, Circumstance, Moment};
@@ -79,10 +79,11 @@ impl Disturbance {
         let host = before.iter().rposition(|record| matches!(record, Record::Event { .. }));
         let manner = host.zip(step.frame()).and_then(|(host, target)| {
             let Record::Event { kind, frame, .. } = &records[host] else { return None };
+            // An earlier call of the same function differs only in how far it has got.
+            let is_own = (frame.function, frame.callers) == (target.function, target.callers)
+                && (is_jump(step) || frame.lasti == target.lasti);
             match self.aspect {
-                _ if (frame.function, frame.callers) != (target.function, target.callers) => {
-                    Some("in another frame".into())
-                }
+                _ if !is_own => Some("in another frame".into()),
                 Aspect::Jump if *kind == EventKind::Line => {
                     route(&records[..host], frame, target.line?, outline).map(String::from)
                 }
@@ -116,6 +117,14 @@ pub(super) fn raise_in_a_loop(past: &[Record]) -> Option<Circumstance> {
     let is_revisit = past[..host].iter().any(|record| Moment::of(record) == here);
     is_revisit
         .then(|| Circumstance::Aftermath { step: RAISE.into(), manner: Some("on a line that has run before".into()) })
+}
+
+/// Where a generator turns a `StopIteration` into a `RuntimeError` is one matter, whichever event it is raised in.
+pub(super) fn converted_stop(steps: &[Step], sides: [&Record; 2]) -> Option<Circumstance> {
+    let raises_stop = |step: &Step| matches!(&step.action, Action::Raise { exception } if exception == "StopIteration");
+    let [expected, found] = sides.map(|record| record.to_string().contains("RuntimeError"));
+    (expected != found && steps.iter().any(raises_stop))
+        .then(|| Circumstance::Aftermath { step: RAISE.into(), manner: Some("StopIteration".into()) })
 }
 
 /// The first event of an expression's line comes before any of it has run.
