@@ -90,6 +90,12 @@ pub trait Environment {
         Ok(())
     }
 
+    /// The `sys.hexversion` that programs see, from which `sys.version_info` follows. It changes no behaviour. One that
+    /// compares the engine with another release of 3.14 gives that release's, so that programs take the same path in both.
+    fn hex_version(&self) -> u32 {
+        0x030E_08F0
+    }
+
     /// Compiles source text, as the engine has no compiler of its own.
     fn compile(&self, _request: CompileRequest<'_>) -> Compiled {
         let lack = CompileError::Unsupported("compiling source text without a compiler".into());

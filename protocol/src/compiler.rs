@@ -4,6 +4,9 @@
 pub trait Compiler {
     /// Does what `compile(source, filename, mode, flags, dont_inherit=True)` does.
     fn compile(&self, request: &CompileRequest<'_>) -> Compiled;
+
+    /// The `sys.hexversion` of the Python that compiles.
+    fn hex_version(&self) -> u32;
 }
 
 /// Source, in either form that `compile` takes.

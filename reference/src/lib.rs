@@ -70,6 +70,11 @@ impl Subject for Reference {
 }
 
 impl Compiler for Reference {
+    fn hex_version(&self) -> u32 {
+        // SAFETY: it is a constant of the library, which nothing writes.
+        unsafe { pyo3::ffi::Py_Version as u32 }
+    }
+
     fn compile(&self, request: &CompileRequest<'_>) -> Compiled {
         self.with_python(|py| compile::compile(py, request))
     }

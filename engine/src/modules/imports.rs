@@ -27,7 +27,10 @@ impl Vm {
             let module = self.modules.add(self.builtins, index);
             let dict = module.record().dict();
             match name {
-                "sys" => self.open_streams(&dict),
+                "sys" => {
+                    self.open_streams(&dict);
+                    self.state_version(&dict);
+                }
                 "warnings" => self.start_warning_filters(&dict),
                 _ => self.start_future_features(&dict)?,
             }

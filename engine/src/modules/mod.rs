@@ -8,6 +8,7 @@ mod scope;
 mod sys;
 mod templates;
 pub(crate) mod typing;
+mod version;
 mod warnings;
 
 use std::rc::Rc;
@@ -68,5 +69,6 @@ pub(crate) fn register(builtins: &Builtins) {
     sys::register(builtins);
     templates::register(builtins);
     typing::register(builtins);
+    version::register(builtins);
     warnings::register(builtins);
 }

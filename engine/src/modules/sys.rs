@@ -21,7 +21,6 @@ pub(super) fn register(builtins: &Builtins) {
         .define_module("sys")
         .value("maxsize", i64::MAX.into())
         .value("maxunicode", u32::from(char::MAX).into())
-        .value("hexversion", 0x030E_08F0.into())
         .function("_getframe", Arity::Between(0, 1), get_frame)
         .function("_getframemodulename", Arity::Any, get_frame_module_name)
         .function("settrace", Arity::One, |vm, args| {

@@ -114,6 +114,7 @@ builtin_types! {
         AnextAwaitable "anext_awaitable": Object 2,
         // Modules, and what they hand out.
         Module "module": Object,
+        VersionInfo "sys.version_info": Tuple,
         OutputStream "Stream": Object 1,
         UnraisableHookArgs "UnraisableHookArgs": Object 4,
         CatchWarnings "_py_warnings.catch_warnings": Object 3,

@@ -54,6 +54,13 @@ impl Instance {
         Rc::new(Self::with(class.clone(), base, Fields::new(class.field_count))).into()
     }
 
+    /// A tuple as an instance of a builtin subclass, which is stored as any other subclass of `tuple` is.
+    pub(crate) fn named_tuple(class: &Rc<Class>, tuple: Value) -> Value {
+        let instance = Self::with(class.clone(), tuple, Fields::new(0));
+        instance.builtin.set(Type::Tuple);
+        Rc::new(instance).into()
+    }
+
     #[inline(always)]
     fn with(class: Rc<Class>, base: Value, fields: Fields) -> Self {
         Self {

@@ -32,6 +32,10 @@ impl<C> Memoised<C> {
 }
 
 impl<C: Compiler> Compiler for Memoised<C> {
+    fn hex_version(&self) -> u32 {
+        self.compiler.hex_version()
+    }
+
     fn compile(&self, request: &CompileRequest<'_>) -> Compiled {
         let CompileRequest { source, filename, mode, flags } = *request;
         let (source, is_text) = match source {

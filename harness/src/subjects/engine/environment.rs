@@ -10,6 +10,10 @@ use super::Recording;
 use super::host::EngineHost;
 
 impl Environment for Recording {
+    fn hex_version(&self) -> u32 {
+        self.compiler.hex_version()
+    }
+
     fn write(&self, stream: Stream, text: &str) -> Result<(), Halt> {
         let stream = if stream == Stream::Out { protocol::Stream::Stdout } else { protocol::Stream::Stderr };
         self.player.write(stream, text).map_err(|halt| self.interrupt(halt))
