@@ -28,12 +28,17 @@ pub(super) fn bind_operands(frame: &mut Frame, operands: &mut [Value], names: &[
 #[inline(never)]
 fn bind_any_operands(frame: &mut Frame, operands: &mut [Value], names: &[Value]) -> Result<(), Complaint> {
     let (positional, named) = operands.split_at_mut(operands.len() - names.len());
-    let outcome = bind(frame, positional.iter_mut().map(take), names.iter().filter_map(Value::as_str).zip(&*named));
+    let outcome = bind(frame, positional.iter_mut().map(take), names.iter().map(keyword_name).zip(&*named));
     if outcome.is_err() {
         positional.iter_mut().map(take).for_each(heap::release);
     }
     named.iter_mut().map(take).for_each(heap::release);
     outcome
+}
+
+#[inline(always)]
+fn keyword_name(name: &Value) -> &Rc<Str> {
+    name.as_str().expect("the names of keywords are checked first")
 }
 
 /// The same for arguments that the caller keeps.
@@ -69,7 +74,7 @@ fn fill(slots: &mut [Value], values: impl Iterator<Item = Value>) {
 fn bind<'a>(
     frame: &mut Frame,
     mut positional: impl ExactSizeIterator<Item = Value>,
-    keywords: impl Iterator<Item = (&'a Rc<Str>, &'a Value)> + Clone,
+    keywords: impl ExactSizeIterator<Item = (&'a Rc<Str>, &'a Value)> + Clone,
 ) -> Result<(), Complaint> {
     let code = frame.code.object();
     let (flags, given) = (code.flags, positional.len().min(code.arg_count as usize));
@@ -82,13 +87,15 @@ fn bind<'a>(
         put(&mut frame.values, slot, Value::tuple(&mut positional));
     }
     let surplus = positional.count();
-    if flags.contains(CodeFlags::VARKEYWORDS) || keywords.size_hint().1 != Some(0) {
+    let (has_extra, keyword_count) = (flags.contains(CodeFlags::VARKEYWORDS), keywords.len());
+    if has_extra || keyword_count > 0 {
         frame.bind_keywords(keywords)?;
     }
     if surplus > 0 {
         return Err(frame.too_many_positional(given + surplus));
     }
-    if given == frame.named_count() { Ok(()) } else { frame.fill_defaults(given) }
+    let bound = if has_extra { given } else { given + keyword_count };
+    if bound == frame.named_count() { Ok(()) } else { frame.fill_defaults(given) }
 }
 
 impl Vm {
@@ -131,7 +138,10 @@ impl Frame {
             put(&mut self.values, extra_slot, Dict::new().into());
         }
         for (name, value) in keywords.clone() {
-            match self.code.slot_names[first..end].iter().position(|parameter| parameter == name) {
+            let mut parameters = self.code.slot_names[first..end].iter();
+            let position =
+                parameters.clone().position(|it| Rc::ptr_eq(it, name)).or_else(|| parameters.position(|it| it == name));
+            match position {
                 Some(at) if self.values[first + at].is_null() => put(&mut self.values, first + at, value.clone()),
                 None if has_extra && let Value::Dict(extra) = &self.values[extra_slot] => {
                     extra.set_str(name, value.clone())

@@ -9,6 +9,11 @@ use crate::types::Type;
 use crate::value::{Str, Value, heap, name};
 use crate::{Halt, PyResult, Vm};
 
+/// The names that `LOAD_SPECIAL` numbers.
+pub(super) fn context_methods() -> [&'static Rc<Str>; 4] {
+    [name!("__enter__"), name!("__exit__"), name!("__aenter__"), name!("__aexit__")]
+}
+
 impl Vm {
     #[inline(always)]
     pub(super) fn load_attr(&mut self, arg: usize) -> PyResult<()> {
@@ -83,9 +88,9 @@ impl Vm {
         Ok(())
     }
 
-    /// Finds a method of a context manager: 0 `__enter__`, 1 `__exit__`, 2 `__aenter__`, 3 `__aexit__`.
+    /// Finds a method of a context manager.
     pub(super) fn load_special(&mut self, which: usize) -> PyResult<()> {
-        let names = [name!("__enter__"), name!("__exit__"), name!("__aenter__"), name!("__aexit__")];
+        let names = context_methods();
         let manager = self.pop();
         match self.lookup_special(&manager, names[which])? {
             Some(method) if method.takes_receiver() => self.push_callable(method, manager),

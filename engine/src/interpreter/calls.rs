@@ -19,7 +19,7 @@ pub(super) fn are_keyword_names(names: &Value, count: usize) -> bool {
 
 /// Replaces a bound method and NULL by its function and its receiver.
 #[inline(never)]
-fn unpack_method(operands: &mut [Value]) {
+pub(super) fn unpack_method(operands: &mut [Value]) {
     if let Value::Method(method) = take(&mut operands[0]) {
         put(operands, 0, method.function.clone());
         put(operands, 1, method.receiver.clone());

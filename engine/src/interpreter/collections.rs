@@ -40,9 +40,6 @@ impl Vm {
     }
 
     pub(super) fn build_map(&mut self, count: usize) -> PyResult {
-        if count == 0 {
-            return Ok(Dict::new().into());
-        }
         let operands = Tuple::new(self.frame_mut().pop_many(2 * count));
         let dict = Dict::new();
         for [key, value] in operands.as_chunks().0 {

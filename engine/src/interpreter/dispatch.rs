@@ -78,7 +78,6 @@ impl Vm {
             Opcode::GetAiter => self.async_iterator_operand()?,
             Opcode::GetAnext => self.next_awaitable(&self.peek(0))?,
 
-            Opcode::BuildList => Value::list(self.frame_mut().pop_many(arg)),
             Opcode::BuildSet => self.build_set(arg)?,
             Opcode::BuildMap => self.build_map(arg)?,
             Opcode::BuildSlice => self.pop_slice(arg),

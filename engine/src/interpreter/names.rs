@@ -170,8 +170,10 @@ impl Vm {
     }
 
     pub(super) fn common_constant(&mut self, index: usize) -> PyResult {
-        let name = ["AssertionError", "NotImplementedError", "tuple", "all", "any"].get(index);
+        let name = [name!("AssertionError"), name!("NotImplementedError"), name!("tuple"), name!("all"), name!("any")]
+            .get(index)
+            .copied();
         let pristine = self.builtins.module_template("builtins").zip(name);
-        pristine.and_then(|(builtins, name)| builtins.get_str(&Str::intern(name))).ok_or_else(|| self.wrong_operand())
+        pristine.and_then(|(builtins, name)| builtins.get_str(name)).ok_or_else(|| self.wrong_operand())
     }
 }

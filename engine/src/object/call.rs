@@ -243,7 +243,8 @@ impl Vm {
                 _ => return raise!(self, TypeError, "type() takes 1 or 3 arguments"),
             }
         }
-        if class.is_builtin && class.is_plain_exception() && args.keywords.is_empty() {
+        let is_known_plain = class.is_builtin || class.plain_exception.recall(class.number).is_some();
+        if is_known_plain && class.is_plain_exception() && args.keywords.is_empty() {
             return Ok(Instance::new(class, [Value::tuple_of(&args)]).into());
         }
         let new = match class.lookup(name!("__new__")) {
@@ -257,6 +258,7 @@ impl Vm {
             Some(Value::Native(new))
                 if new.is_constructor && args.keywords.is_empty() && only_keeps_arguments(self, class, new) =>
             {
+                class.plain_exception.renew(class.number, name!("__new__"));
                 return Ok(Instance::new(class, [Value::tuple_of(&args)]).into());
             }
             Some(Value::Native(new)) if new.owner == Some(Type::Object) && class.builtin != Type::Object => {

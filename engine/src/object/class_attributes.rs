@@ -19,6 +19,10 @@ fn as_values(classes: &[Rc<Class>]) -> Vec<Value> {
 }
 
 pub(super) fn register(builtins: &Builtins) {
+    builtins.define(Type::Type).call_shortcut(|args| match args {
+        [Value::Instance(instance)] => Some(instance.class().clone().into()),
+        _ => None,
+    });
     builtins
         .define(Type::Type)
         .constructor(construct)

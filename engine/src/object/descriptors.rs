@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::code::Hazard;
 use crate::error::{raise, unsupported};
 use crate::types::{Builtins, Type};
-use crate::value::{Args, Arity, Function, Instance, Method, Value, name};
+use crate::value::{Args, Arity, Class, Function, Instance, Method, Value, name};
 use crate::{Halt, PyResult, Vm};
 
 const GETTER: usize = 0;
@@ -87,9 +87,13 @@ pub(super) fn builtin_getter(descriptor: &Instance) -> Option<Get> {
 }
 
 impl Value {
-    /// What is wrapped in exactly a `staticmethod`.
-    pub(crate) fn static_function(&self) -> Option<Value> {
-        self.as_instance().filter(|wrapper| wrapper.class().is(Type::StaticMethod)).map(|_| wrapped(self))
+    /// What exactly a `staticmethod` or a `classmethod` gives, when it is found on a class.
+    pub(crate) fn unwrap_method(&self, class: &Rc<Class>) -> Option<Value> {
+        match self.as_instance().filter(|wrapper| wrapper.class().is_builtin)?.builtin_type() {
+            Type::StaticMethod => Some(wrapped(self)),
+            Type::ClassMethod => Some(Method::bind(wrapped(self), class.clone().into())),
+            _ => None,
+        }
     }
 
     /// The `fget` of what is exactly a `property`, if [that is one](Self::as_ordinary_function).

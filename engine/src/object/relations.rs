@@ -19,10 +19,15 @@ pub(super) fn register(builtins: &Builtins) {
         .method("__subclasscheck__", Arity::One, |vm, args| Ok(vm.has_ancestor(&args[1], &args[0])?.into()));
 }
 
-/// `isinstance` of an instance and a class that it derives from.
+/// `isinstance` where neither a metaclass nor `__class__` has a say.
 fn is_plainly_instance(args: &[Value]) -> Option<Value> {
-    let [Value::Instance(instance), Value::Class(class)] = args else { return None };
-    (class.metaclass.is_none() && instance.class().is_subclass_of(class)).then_some(Value::True)
+    let [value, Value::Class(class)] = args else { return None };
+    let derives = |own: &Class| class.metaclass.is_none().then(|| own.is_subclass_of(class));
+    match value {
+        Value::Instance(instance) => derives(&instance.class()).filter(|&is_derived| is_derived).map(Value::from),
+        Value::Class(_) | Value::Missing(_) | Value::Native(_) => None,
+        _ => derives(Builtins::of_this_thread().class(value.builtin_type())).map(Value::from),
+    }
 }
 
 /// The members of a tuple or a union.

@@ -11,7 +11,7 @@ pub(crate) use registry::TypeBuilder;
 pub use table::Type;
 
 use crate::Vm;
-use crate::value::{Args, Class, Dict, Instance, Layout, NativeKind, Str, Value, heap};
+use crate::value::{Args, Class, Dict, Instance, Layout, LookupCache, NativeKind, Str, Value, heap};
 
 /// The modules that a program can import.
 pub(crate) const MODULES: [&str; 4] = ["builtins", "sys", "warnings", "__future__"];
@@ -54,6 +54,7 @@ impl Builtins {
         crate::generator::register(&builtins);
         crate::modules::register(&builtins);
         heap::untrack_all();
+        LookupCache::of_this_thread().forget_all();
         builtins
     }
 

@@ -40,6 +40,11 @@ fn add_shortcut(namespace: &Dict, name: &str, shortcut: Shortcut) {
 }
 
 impl TypeBuilder<'_> {
+    /// For calling the type itself.
+    pub(crate) fn call_shortcut(self, shortcut: Shortcut) {
+        self.builtins.class(self.owner).shortcut.set(Some(shortcut));
+    }
+
     pub(crate) fn shortcut(self, name: &str, shortcut: Shortcut) -> Self {
         add_shortcut(&self.builtins.class(self.owner).dict, name, shortcut);
         self

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::attribute_order::AttributeOrder;
 use super::heap::{self, Container};
 use super::lookup_cache::{LookupCache, Meaning, Own, Site};
-use super::{AccessorKind, Dict, NativeKind, Str, Value, name};
+use super::{AccessorKind, Dict, NativeKind, Shortcut, Str, Value, name};
 use crate::types::Type;
 
 thread_local! {
@@ -43,7 +43,11 @@ pub struct Class {
     pub(super) attributes: Rc<AttributeOrder>,
     /// Whether it ever defined `__getattribute__`, `__getattr__`, `__setattr__` or `__delattr__`.
     has_access_hook: Cell<bool>,
-    /// Unlike its address, it is never reused, and it is never zero.
+    /// It serves while the class is known to be an exception whose making does no more than store its `args`.
+    pub(crate) plain_exception: Site,
+    /// For calling a builtin type.
+    pub(crate) shortcut: Cell<Option<Shortcut>>,
+    /// Unlike its address, it is never reused. The builtin types have those from 1 on.
     pub(crate) number: u32,
 }
 
@@ -66,6 +70,8 @@ impl Class {
             builtin_field_count: builtin.field_count(),
             attributes: Rc::default(),
             has_access_hook: Cell::new(false),
+            plain_exception: Site::default(),
+            shortcut: Cell::new(None),
             number: CLASSES_MADE.get(),
         }
     }

@@ -81,7 +81,7 @@ impl ValueCell {
     /// `read` must not use any cell.
     #[inline(always)]
     fn read<T>(&self, read: impl FnOnce(&Value) -> T) -> T {
-        // SAFETY: a cell is not shared between threads, and the three callers below only look at a tag and a count.
+        // SAFETY: a cell is not shared between threads, and the two callers below only look at a tag and a count.
         read(unsafe { &*self.0.as_ptr() })
     }
 
@@ -97,11 +97,6 @@ impl ValueCell {
             #[inline(always)]
             |value| if value.is_null() { None } else { Some(value.clone()) },
         )
-    }
-
-    #[inline(always)]
-    pub fn is_last_owner(&self) -> bool {
-        self.read(Value::is_last_owner)
     }
 
     #[inline(always)]

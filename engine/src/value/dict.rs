@@ -322,17 +322,26 @@ impl Dict {
         self.0.borrow().find_simple(key).map(|(_, position)| position)
     }
 
-    /// Sets the value of such a key as [`Value::try_replace`] does. The old value of a new key is `Null`.
+    /// Sets the value of such a key, and gives the old one or `Null`.
     #[inline(never)]
     pub(crate) fn try_store(&self, key: &Value, value: &Value) -> Option<Value> {
         let mut table = self.0.try_borrow_mut().ok().filter(|table| !table.is_class_dict)?;
         match table.find_simple(key)? {
-            (_, Some(position)) => table.entries[position].value.try_replace(value),
+            (_, Some(position)) => Some(replace(&mut table.entries[position].value, value.clone())),
             (hash, None) => {
                 table.push(Entry { hash, key: key.clone(), value: value.clone() });
                 Some(Value::Null)
             }
         }
+    }
+
+    /// Adds such a key, if it is new.
+    #[inline(never)]
+    pub(crate) fn try_add(&self, key: &Value, value: &Value) -> Option<()> {
+        let mut table = self.0.try_borrow_mut().ok()?;
+        let (hash, None) = table.find_simple(key)? else { return None };
+        table.push(Entry { hash, key: key.clone(), value: value.clone() });
+        Some(())
     }
 
     /// Sets the value of a `str` key.
@@ -402,6 +411,14 @@ impl Dict {
     /// One past the last position in use.
     pub(crate) fn end(&self) -> usize {
         self.0.borrow().entries.len()
+    }
+
+    /// The key and the value at a position, if the dict has that `len` and [`Self::end`].
+    #[inline(always)]
+    pub(crate) fn entry_if_unchanged(&self, position: usize, len: usize, end: usize) -> Option<[Value; 2]> {
+        let table = self.0.borrow();
+        let entry = table.entries.get(position).filter(|entry| !entry.key.is_null())?;
+        ((table.len, table.entries.len()) == (len, end)).then(|| [entry.key.clone(), entry.value.clone()])
     }
 
     /// The key at a position; nothing for a gap, or past the end.

@@ -149,21 +149,18 @@ impl Instance {
         dict.visit_hinted::<false, _>(name, hint, read).or_else(|| dict.visit_hinted::<true, _>(name, hint, read))
     }
 
-    /// [`Value::try_replace`] on the field of an attribute, unless that needs a dict.
+    /// Stores a reference to `value` in the field of an attribute and gives the old value, unless that needs a dict.
     #[inline(always)]
     pub(crate) fn store(self: &Rc<Self>, index: usize, value: &Value) -> Option<Value> {
         self.tracking.note_store(self, value);
         self.claim_field(index)?;
-        let mut old = self.fields.take(index);
-        let replaced = old.try_replace(value);
-        forget(self.fields.replace(index, old));
-        replaced
+        Some(self.fields.replace(index, value.clone()))
     }
 
     /// The same where that calls nothing.
     #[inline(always)]
     pub(crate) fn try_store(&self, index: usize, value: &Value) -> Option<Value> {
-        let field = self.fields.near(index).filter(|field| self.tracking.covers(value) && !field.is_last_owner())?;
+        let field = self.fields.near(index).filter(|_| self.tracking.covers(value))?;
         self.claim_field(index)?;
         Some(field.replace(value.clone()))
     }

@@ -4,8 +4,10 @@
 
 use std::cell::{Cell, RefCell};
 use std::ptr;
+use std::rc::Rc;
 
-use super::{Str, Value};
+use super::{Class, Str, Value};
+use crate::types::Type;
 
 /// The entries for one name lie in a window of this many, so that they can be forgotten together.
 const WINDOW: usize = 16;
@@ -59,10 +61,10 @@ impl Meaning {
 
     /// The same for an attribute of the class itself, to which functions do not bind.
     #[inline(always)]
-    pub fn value_on_class(&self) -> Option<Value> {
+    pub fn value_on_class(&self, class: &Rc<Class>) -> Option<Value> {
         match &*self.inherited.borrow() {
             function @ Value::Function(_) => Some(function.clone()),
-            wrapper @ Value::Instance(_) => wrapper.static_function(),
+            wrapper @ Value::Instance(_) => wrapper.unwrap_method(class),
             _ => self.plain_value(),
         }
     }
@@ -101,7 +103,9 @@ thread_local! {
 
 #[inline(always)]
 fn index(class: u32, hash: i64) -> usize {
-    (hash as usize ^ (class as usize % WINDOW)) % SIZE
+    // The builtin types come first. They never change, so they can stay out of the way of the others.
+    let window = if class as usize <= Type::ALL.len() { WINDOW } else { 0 };
+    (hash as usize ^ (class as usize % WINDOW) ^ window) % SIZE
 }
 
 impl LookupCache {
@@ -128,13 +132,13 @@ impl LookupCache {
         }
     }
 
-    /// To be called before the name with this hash changes its meaning to any class.
+    /// To be called before the name with this hash changes its meaning to any class of a program's.
     #[inline(never)]
     pub(super) fn forget(&self, hash: i64) {
-        self.0[index(0, hash) / WINDOW * WINDOW..][..WINDOW].iter().for_each(Entry::clear);
+        self.0[hash as usize % SIZE / WINDOW * WINDOW..][..WINDOW].iter().for_each(Entry::clear);
     }
 
-    pub(super) fn forget_all(&self) {
+    pub(crate) fn forget_all(&self) {
         self.0.iter().for_each(Entry::clear);
     }
 }

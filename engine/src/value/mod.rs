@@ -28,8 +28,7 @@ pub use float::Float;
 pub(crate) use function::FunctionAttribute;
 pub use function::{Cell, Function, Method};
 pub use instance::Instance;
-use lookup_cache::LookupCache;
-pub(crate) use lookup_cache::{Meaning, Own, Site};
+pub(crate) use lookup_cache::{LookupCache, Meaning, Own, Site};
 pub use native::{Accessor, Args, BoundNative, HostFunction, Native};
 pub(crate) use native::{AccessorKind, Arguments, Arity, Getter, Keyword, NativeFn, NativeKind, Setter, Shortcut};
 pub use sequence::{List, Tuple};
@@ -113,6 +112,7 @@ impl Value {
     }
 
     /// A new `list`.
+    #[inline]
     pub fn list(items: impl Into<Vec<Value>>) -> Self {
         Self::List(List::new(items.into()))
     }
@@ -236,18 +236,31 @@ impl Value {
         matches!((self.allocation(), other.allocation()), (Some((one, _)), Some((another, _))) if one == another)
     }
 
-    /// Stores a reference to `new` here, and gives the old value, unless the death of that could run a finaliser.
+    /// Reads the items of a list or a tuple. `read` must not run Python code.
     #[inline(always)]
-    pub(crate) fn try_replace(&mut self, new: &Self) -> Option<Self> {
-        if self.is_last_owner() { None } else { Some(std::mem::replace(self, new.clone())) }
+    pub(crate) fn with_items<T>(&self, read: impl FnOnce(&[Self]) -> Option<T>) -> Option<T> {
+        match self {
+            Self::List(list) => read(&list.try_items()?),
+            Self::Tuple(tuple) => read(tuple),
+            _ => None,
+        }
     }
 
     /// An item of a list or a tuple.
     #[inline(always)]
     pub(crate) fn stored_item(&self, position: usize) -> Option<Self> {
-        match self {
-            Self::List(list) => list.try_items()?.get(position).cloned(),
-            Self::Tuple(tuple) => tuple.get(position).cloned(),
+        self.with_items(
+            #[inline(always)]
+            |items| items.get(position).cloned(),
+        )
+    }
+
+    /// Whether two small `int` or two short `str` are equal. Nothing for any other pair.
+    #[inline(always)]
+    pub(crate) fn plainly_equals(&self, other: &Self) -> Option<bool> {
+        match (self, other) {
+            (Self::Int(one), Self::Int(other)) => Some(one == other),
+            (Self::Str(one), Self::Str(other)) if one.is_short() => Some(one == other),
             _ => None,
         }
     }
@@ -266,7 +279,7 @@ impl Value {
 
 /// `Rc::new`, but the object is built where it will stay, and not copied there.
 #[inline(always)]
-fn allocate<T>(build: impl FnOnce() -> T) -> Rc<T> {
+pub(crate) fn allocate<T>(build: impl FnOnce() -> T) -> Rc<T> {
     Rc::new_cyclic(
         #[inline(always)]
         |_| build(),

@@ -57,6 +57,7 @@ pub struct List(RefCell<Vec<Value>>);
 
 impl List {
     /// A list of these items.
+    #[inline(always)]
     pub fn new(items: Vec<Value>) -> Rc<Self> {
         heap::track(Self(RefCell::new(items)))
     }

@@ -1,7 +1,9 @@
 //! The commonest calls of the commonest builtins, for untraced code to make without leaving its step.
 
+use num_traits::ToPrimitive;
+
 use crate::data::prelude::*;
-use crate::data::scalar_compare;
+use crate::data::{Range, scalar_compare};
 
 pub(super) fn register(builtins: &Builtins) {
     builtins
@@ -13,7 +15,10 @@ pub(super) fn register(builtins: &Builtins) {
         )
         .shortcut("max", |args| extreme(args, CompareOp::Gt))
         .shortcut("min", |args| extreme(args, CompareOp::Lt));
-    builtins.define(Type::List).shortcut("append", append);
+    builtins.define(Type::List).shortcut("append", append).shortcut("pop", pop);
+    builtins.define(Type::Range).call_shortcut(range);
+    builtins.define(Type::Int).call_shortcut(int);
+    builtins.define(Type::Float).call_shortcut(float);
     builtins.define(Type::Dict).shortcut("get", get);
 }
 
@@ -27,6 +32,35 @@ fn append(args: &[Value]) -> Option<Value> {
     let [Value::List(list), item] = args else { return None };
     list.try_items()?.push(item.clone());
     Some(Value::None)
+}
+
+fn pop(args: &[Value]) -> Option<Value> {
+    if let [Value::List(list)] = args { list.try_items()?.pop() } else { None }
+}
+
+fn range(args: &[Value]) -> Option<Value> {
+    match *args {
+        [Value::Int(stop)] => Range::of(0, stop, 1),
+        [Value::Int(start), Value::Int(stop)] => Range::of(start, stop, 1),
+        [Value::Int(start), Value::Int(stop), Value::Int(step)] if step != 0 => Range::of(start, stop, step),
+        _ => None,
+    }
+}
+
+fn int(args: &[Value]) -> Option<Value> {
+    match *args {
+        [Value::Int(number)] => Some(number.into()),
+        [Value::Float(number)] => number.get().to_i64().map(Value::Int),
+        _ => None,
+    }
+}
+
+fn float(args: &[Value]) -> Option<Value> {
+    match *args {
+        [Value::Int(number)] => Some((number as f64).into()),
+        [Value::Float(number)] => Some(Value::Float(number)),
+        _ => None,
+    }
 }
 
 fn get(args: &[Value]) -> Option<Value> {

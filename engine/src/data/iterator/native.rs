@@ -8,7 +8,7 @@ use crate::data::mapping::Part;
 use crate::data::prelude::*;
 use crate::data::sequence::{character, item_at};
 use crate::data::{Range, Set};
-use crate::value::Tuple;
+use crate::value::{Tuple, allocate};
 
 /// An iterator of a builtin type.
 pub struct NativeIterator {
@@ -72,9 +72,13 @@ impl Progress {
 }
 
 impl NativeIterator {
+    #[inline(always)]
     pub(super) fn create(builtin: Type, kind: Kind, source: Value, position: i64) -> Value {
         let (source, position) = (RefCell::new(source), Cell::new(position));
-        Value::Iterator(Rc::new(Self { builtin, kind, source, position, recycled: Cell::default() }))
+        Value::Iterator(allocate(
+            #[inline(always)]
+            || Self { builtin, kind, source, position, recycled: Cell::default() },
+        ))
     }
 
     /// An iterator of the given type over items that are ready.
@@ -95,6 +99,7 @@ impl NativeIterator {
     }
 
     /// `owner` is a dict, or an instance of a subclass.
+    #[inline]
     pub(in crate::data) fn over_dict(owner: &Value, part: Part, is_reversed: bool) -> Value {
         let (size, end) = owner.as_dict().map_or((0, 0), |dict| (dict.len(), dict.end()));
         let (position, step) = if is_reversed { (end as i64 - 1, -1) } else { (0, 1) };
@@ -103,7 +108,7 @@ impl NativeIterator {
     }
 
     /// The iterator that a builtin container has, and that its subclasses inherit.
-    pub(super) fn of_builtin(container: &Value) -> Option<Value> {
+    pub(crate) fn of_builtin(container: &Value) -> Option<Value> {
         let (builtin, kind) = match container.base() {
             Value::Range(range) => return Some(Self::over_range(range, false)),
             Value::Dict(_) => return Some(Self::over_dict(container, Part::Keys, false)),
@@ -150,22 +155,32 @@ impl NativeIterator {
                 Some(character(next))
             }
             (Kind::Adapter(adapter), _) => Some(self.recycle_pair(adapter.ready_pair(&source)?)),
+            (Kind::Entries { part, step, progress, end }, Value::Dict(dict)) => {
+                let entry = dict.entry_if_unchanged(position, progress.size.get()?, *end)?;
+                self.advance(*step);
+                progress.count_one();
+                Some(self.part_of(entry, *part))
+            }
             _ => None,
         }
     }
 
-    /// Ends the walk of a range, a list or a tuple that has no item ready, unless that would free the sequence.
+    /// Ends the walk of a builtin container that has no item ready, unless it has more or ending would free it.
     #[inline(always)]
     pub(crate) fn try_finish(&self) -> bool {
-        match self.kind {
-            Kind::Numbers { .. } => true,
-            Kind::Items if matches!(&*self.source.borrow(), it @ (Value::List(_) | Value::Tuple(_)) if !it.is_last()) =>
-            {
-                self.finish();
-                true
+        let is_at_end = match (&self.kind, &*self.source.borrow()) {
+            (Kind::Numbers { .. }, _) => return true,
+            (_, source) if source.is_last_owner() => false,
+            (Kind::Items, Value::List(_) | Value::Tuple(_)) | (Kind::Characters, Value::Str(_)) => true,
+            (Kind::Entries { progress, end, .. }, Value::Dict(dict)) => {
+                (self.position.get(), dict.end(), progress.size.get()) == (*end as i64, *end, Some(dict.len()))
             }
             _ => false,
+        };
+        if is_at_end {
+            self.finish();
         }
+        is_at_end
     }
 
     /// Whether [`Self::next_without_vm`] has an item.
@@ -173,11 +188,9 @@ impl NativeIterator {
     pub(super) fn is_ready(&self) -> bool {
         match &self.kind {
             Kind::Numbers { remaining, .. } => remaining.get() > 0,
-            Kind::Items => match &*self.source.borrow() {
-                Value::List(list) => (self.position.get() as usize) < list.items().len(),
-                Value::Tuple(tuple) => (self.position.get() as usize) < tuple.len(),
-                _ => false,
-            },
+            Kind::Items => {
+                self.source.borrow().with_items(|items| items.get(self.position.get() as usize).map(|_| ())).is_some()
+            }
             _ => false,
         }
     }
@@ -246,13 +259,20 @@ impl NativeIterator {
                 vm.spend(1)?;
                 continue;
             };
-            return match part {
-                Part::Keys => Ok(Some(key)),
-                Part::Values => Ok(Some(dict.value_at(position))),
-                Part::Items => Ok(Some(self.recycle_pair([key, dict.value_at(position)]))),
-            };
+            return Ok(Some(self.part_of([key, dict.value_at(position)], part)));
         }
         Ok(None)
+    }
+
+    #[inline(always)]
+    fn part_of(&self, [key, value]: [Value; 2], part: Part) -> Value {
+        let (wanted, other) = match part {
+            Part::Keys => (key, value),
+            Part::Values => (value, key),
+            Part::Items => return self.recycle_pair([key, value]),
+        };
+        heap::discard(other);
+        wanted
     }
 
     fn next_member(&self, vm: &mut Vm, set: &Set, progress: &Progress) -> PyResult<Option<Value>> {
@@ -342,6 +362,8 @@ impl Drop for NativeIterator {
         if let Kind::Adapter(adapter) = &mut self.kind {
             adapter.release();
         }
-        heap::release(self.recycled.take().into());
+        if let Some(tuple) = self.recycled.take() {
+            heap::release(tuple.into());
+        }
     }
 }

@@ -62,6 +62,14 @@ impl Value {
     pub(crate) fn plainly_contains(&self, item: &Value) -> Option<bool> {
         match (self, item) {
             (Self::Dict(dict), _) => Some(dict.find_simple(item)?.is_some()),
+            (Self::Set(set) | Self::FrozenSet(set), _) => set.plainly_has(item),
+            (Self::List(_) | Self::Tuple(_), _) => self.with_items(|items| {
+                /// Longer ones must pay for being searched.
+                const MOST_ITEMS: usize = 16;
+                let mut answers = items.iter().map(|candidate| candidate.plainly_equals(item));
+                (items.len() <= MOST_ITEMS)
+                    .then(|| answers.find(|answer| *answer != Some(false)).unwrap_or(Some(false)))?
+            }),
             (Self::Str(text), Self::Str(part)) if text.is_short() => Some(match part.as_bytes() {
                 [byte] => text.as_bytes().contains(byte),
                 _ => text.contains(&***part),

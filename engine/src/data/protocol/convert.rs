@@ -34,6 +34,7 @@ impl Value {
             Self::Float(number) => Some(number.get() != 0.0),
             Self::Str(text) => Some(!text.is_empty()),
             Self::List(list) => Some(!list.try_items()?.is_empty()),
+            Self::Tuple(tuple) => Some(!tuple.is_empty()),
             _ => None,
         }
     }

@@ -88,7 +88,7 @@ impl Hash {
     }
 
     #[inline(always)]
-    fn of_text_or_int(value: &Value) -> Option<Self> {
+    pub fn of_text_or_int(value: &Value) -> Option<Self> {
         match *value {
             Value::Str(ref text) => Some(Self::seeded(text.hash())),
             Value::Int(number @ 0..MODULUS) => Some(Self::portable(number)),

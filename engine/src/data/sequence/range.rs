@@ -21,11 +21,18 @@ pub(super) fn count_steps(start: i64, stop: i64, step: i64) -> u64 {
 }
 
 impl Range {
+    /// Nothing if its length does not fit a machine word.
+    #[inline]
+    pub(in crate::data) fn of(start: i64, stop: i64, step: i64) -> Option<Value> {
+        let len = i64::try_from(count_steps(start, stop, step)).ok()? as usize;
+        Some(Value::Range(Rc::new(Self { start, stop, step, len })))
+    }
+
     fn create(vm: &mut Vm, parts: [Option<i64>; 3]) -> PyResult {
         if let [Some(start), Some(stop), Some(step)] = parts
-            && let Ok(len) = i64::try_from(count_steps(start, stop, step))
+            && let Some(range) = Self::of(start, stop, step)
         {
-            return Ok(Value::Range(Rc::new(Self { start, stop, step, len: len as usize })));
+            return Ok(range);
         }
         unsupported!(vm, "ranges beyond 64 bits")
     }

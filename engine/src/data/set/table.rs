@@ -238,6 +238,17 @@ impl Set {
         unsupported!(vm, "changing a set while it compares its elements")
     }
 
+    /// Whether it has a key, if that takes comparing only small `int` or short `str`.
+    pub(in crate::data) fn plainly_has(&self, key: &Value) -> Option<bool> {
+        let (hash, table) = (Hash::of_text_or_int(key)?.value, self.table.borrow());
+        let answer = |position: usize| match &table.slots[position] {
+            Slot::Unused => Some(Some(false)),
+            Slot::Taken(member) if member.hash.value == hash => Some(member.key.plainly_equals(key).filter(|&is| is)),
+            _ => None,
+        };
+        answer(hash as usize & table.mask()).or_else(|| probes(hash, table.mask()).find_map(answer))?
+    }
+
     pub(super) fn has(&self, vm: &mut Vm, member: &Member) -> PyResult<bool> {
         Ok(matches!(self.look_up(vm, member)?, Lookup::Found(_)))
     }

@@ -85,7 +85,13 @@ fn plain_attribute(vm: &Vm, owner: &Value, step: &Step) -> Option<Value> {
         Value::Instance(instance) => {
             let meaning = step.site.renew(instance.class_number(), &step.name)?;
             match meaning.own.get() {
-                Own::Intercepted => None,
+                Own::Intercepted if vm.has_access_hooks || instance.builtin_type() != Type::Object => None,
+                Own::Intercepted => {
+                    // With a dict, asking could meet a key with an `__eq__`.
+                    instance.lacks_dict().then_some(())?;
+                    let function = meaning.inherited.borrow().unwrap_method(&instance.class())?;
+                    instance.own_attribute(&step.name).is_none().then_some(function)
+                }
                 Own::Field(index) => instance.field(index as usize).present().or_else(|| {
                     let is_slot = matches!(*meaning.inherited.borrow(), Value::Accessor(_));
                     if is_slot { None } else { instance.own_attribute_hinted(&step.name, &step.hint)? }
@@ -94,7 +100,7 @@ fn plain_attribute(vm: &Vm, owner: &Value, step: &Step) -> Option<Value> {
             }
         }
         Value::Class(class) if class.metaclass.is_none() && !vm.class(Type::Type).defines(&step.name) => {
-            step.site.renew(class.number, &step.name)?.value_on_class()
+            step.site.renew(class.number, &step.name)?.value_on_class(class)
         }
         _ => None,
     }
@@ -117,6 +123,18 @@ pub(super) fn method<const S: Source, const RENEWS: bool>(vm: &mut Vm, step: &St
     let Some(method) = find_method::<RENEWS>(vm, step.right.read::<S>(vm), step) else {
         return if RENEWS { other_callable::<S>(vm, step) } else { method::<S, true>(vm, step) };
     };
+    stack_method::<S>(vm, step, method)
+}
+
+/// `__enter__` or one of its kin, which no instance can hide.
+#[inline(always)]
+pub(super) fn context_method<const S: Source>(vm: &mut Vm, step: &Step) -> Option<Next> {
+    let method = meaning::<true>(step.right.read::<S>(vm).as_instance()?.class_number(), step)?.method()?;
+    Some(stack_method::<S>(vm, step, method))
+}
+
+#[inline(always)]
+fn stack_method<const S: Source>(vm: &mut Vm, step: &Step, method: Value) -> Next {
     let receiver = step.right.take::<S>(vm);
     set(step.destination.of_mut(vm), receiver);
     set(step.deepest.of_mut(vm), method);
@@ -169,8 +187,7 @@ pub(super) fn store<const L: Source, const R: Source, const RENEWS: bool>(vm: &m
     ) else {
         return if RENEWS { other_store::<L, R>(vm, step) } else { store::<L, R, true>(vm, step) };
     };
-    step.release::<L, R>(vm);
-    step.let_go(vm, old)
+    step.end_store(vm, old, |vm| step.release::<L, R>(vm))
 }
 
 #[inline(never)]
@@ -178,8 +195,7 @@ fn other_store<const L: Source, const R: Source>(vm: &mut Vm, step: &Step) -> Ne
     let mut attempt = || {
         let (value, instance) = (step.left.read::<L>(vm), step.right.read::<R>(vm).as_instance()?);
         let old = instance.store(field_of::<false>(instance, step)?, value)?;
-        step.release::<L, R>(vm);
-        Some(step.let_go(vm, old))
+        Some(step.end_store(vm, old, |vm| step.release::<L, R>(vm)))
     };
     attempt().unwrap_or_else(|| (step.fallback)(vm, step))
 }

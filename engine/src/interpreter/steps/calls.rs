@@ -6,8 +6,8 @@ use super::operand::{STACK, Source, set};
 use super::{Next, Run, Step};
 use crate::Vm;
 use crate::frame::Exit;
-use crate::interpreter::calls::are_keyword_names;
-use crate::value::{FunctionAttribute, Value, heap};
+use crate::interpreter::calls::{are_keyword_names, unpack_method};
+use crate::value::{FunctionAttribute, Shortcut, Value, heap};
 
 /// The step for a `CALL` with so many arguments. Those for few have their loops unrolled.
 pub(super) fn for_count(count: u32) -> Run {
@@ -17,6 +17,8 @@ pub(super) fn for_count(count: u32) -> Run {
         2 => call::<4>,
         3 => call::<5>,
         4 => call::<6>,
+        5 => call::<7>,
+        6 => call::<8>,
         _ => call_anything,
     }
 }
@@ -25,10 +27,14 @@ pub(super) fn for_count(count: u32) -> Run {
 /// the receiver or NULL too.
 #[inline(never)]
 fn call<const N: usize>(vm: &mut Vm, step: &Step) -> Next {
-    match vm.frame().values.get(step.base as usize..step.base as usize + N) {
+    match vm.frame_mut().values.get_mut(step.base as usize..step.base as usize + N) {
         Some([Value::Function(_), Value::Null, ..]) => step.switch_to(vm, call_function::<N, 2>),
         Some([Value::Function(_), ..]) => step.switch_to(vm, call_function::<N, 1>),
-        Some([Value::Native(native), ..]) if native.shortcut.get().is_some() => step.switch_to(vm, call_shortcut::<N>),
+        Some(operands @ [Value::Method(_), Value::Null, ..]) => {
+            unpack_method(operands);
+            call::<N>(vm, step)
+        }
+        Some([callable, ..]) if shortcut_of(callable).is_some() => step.switch_to(vm, call_shortcut::<N>),
         Some([Value::Native(_), ..]) => step.switch_to(vm, call_native::<N>),
         Some([Value::Class(_), Value::Null, ..]) => call_class::<N>(vm, step),
         _ => call_anything(vm, step),
@@ -96,20 +102,31 @@ fn start_function<const N: usize, const FIRST: usize, const HAS_DEFAULTS: bool>(
     Some(step.go_to_callee(vm))
 }
 
+#[inline(always)]
+fn shortcut_of(callable: &Value) -> Option<Shortcut> {
+    match callable {
+        Value::Native(native) => native.shortcut.get(),
+        Value::Class(class) => class.shortcut.get(),
+        _ => None,
+    }
+}
+
 #[inline(never)]
 fn call_shortcut<const N: usize>(vm: &mut Vm, step: &Step) -> Next {
-    let Some([Value::Native(native), operands @ ..]) =
-        vm.frame_mut().values.get_mut(step.base as usize..step.base as usize + N)
-    else {
-        return call::<N>(vm, step);
+    let Some(operands) = vm.frame_mut().values.get_mut(step.base as usize..step.base as usize + N) else {
+        return call_anything(vm, step);
     };
-    let arguments = &operands[usize::from(operands[0].is_null())..];
-    let Some(result) = native.shortcut.get().and_then(|shortcut| shortcut(arguments)) else {
-        return call_native::<N>(vm, step);
+    let Some(shortcut) = shortcut_of(&operands[0]) else { return call::<N>(vm, step) };
+    let Some(result) = shortcut(&operands[1 + usize::from(operands[1].is_null())..]) else {
+        return if matches!(operands[0], Value::Native(_)) {
+            call_native::<N>(vm, step)
+        } else {
+            call_class::<N>(vm, step)
+        };
     };
     let result = ManuallyDrop::new(result);
     heap::release_backwards(operands);
-    set(step.deepest.of_mut(vm), ManuallyDrop::into_inner(result));
+    set(&mut operands[0], ManuallyDrop::into_inner(result));
     if heap::has_pending() { step.pause(vm) } else { step.go_on(vm) }
 }
 

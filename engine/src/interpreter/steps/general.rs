@@ -20,7 +20,7 @@ pub(super) fn form_of(opcode: Opcode) -> Run {
         };
     }
     with_copies_for!(BinaryOp CompareOp ContainsOp GetIter LoadAttr LoadSuperAttr StoreSubscr
-        CallFunctionEx BuildList BuildMap FormatSimple EndSend GetYieldFromIter)
+        CallFunctionEx FormatSimple EndSend GetYieldFromIter)
 }
 
 #[inline(always)]

@@ -1,11 +1,11 @@
-//! Steps on the items of lists, tuples and dicts.
+//! Steps that build lists, tuples and dicts, and use their items.
 
-use std::mem::take;
+use std::mem::{forget, replace};
 
 use super::operand::{Source, set};
 use super::{Next, Step};
-use crate::Vm;
-use crate::value::Value;
+use crate::value::{Dict, Value, heap};
+use crate::{NativeIterator, Vm};
 
 #[inline(always)]
 pub(super) fn item<const L: Source, const R: Source>(vm: &mut Vm, step: &Step) -> Option<Next> {
@@ -42,38 +42,87 @@ pub(super) fn contains<const L: Source, const R: Source>(vm: &mut Vm, step: &Ste
 pub(super) fn store<const L: Source, const R: Source>(vm: &mut Vm, step: &Step) -> Option<Next> {
     let value = step.deepest.of(vm);
     let old = match step.read_shared::<L, R>(vm)? {
-        [Value::List(list), &Value::Int(index)] => list.try_items()?.get_mut(index as usize)?.try_replace(value)?,
+        [Value::List(list), &Value::Int(index)] => replace(list.try_items()?.get_mut(index as usize)?, value.clone()),
         [Value::Dict(dict), key] => dict.try_store(key, value)?,
         _ => return None,
     };
-    step.release::<L, R>(vm);
-    std::mem::forget(take(step.deepest.of_mut(vm)).into_last());
-    Some(step.let_go(vm, old))
+    Some(step.end_store(
+        vm,
+        old,
+        #[inline(always)]
+        |vm| {
+            step.release::<L, R>(vm);
+            forget(step.deepest.of_mut(vm).take().into_last());
+        },
+    ))
 }
 
 #[inline(always)]
 pub(super) fn append<const S: Source>(vm: &mut Vm, step: &Step) -> Option<Next> {
     let Value::List(list) = step.deepest.of(vm) else { return None };
-    list.try_items().filter(|items| items.len() < items.capacity())?.push(step.right.read::<S>(vm).clone());
+    list.try_items()?.push(step.right.read::<S>(vm).clone());
     step.right.release::<S>(vm);
     Some(step.go_on(vm))
+}
+
+/// A dict comprehension gains an entry.
+#[inline(always)]
+pub(super) fn add_entry<const L: Source, const R: Source>(vm: &mut Vm, step: &Step) -> Option<Next> {
+    let (Value::Dict(dict), key) = (step.deepest.of(vm), step.left.read::<L>(vm)) else { return None };
+    dict.try_add(key, step.right.read::<R>(vm))?;
+    step.release::<L, R>(vm);
+    Some(step.go_on(vm))
+}
+
+#[inline(always)]
+pub(super) fn iterate<const S: Source>(vm: &mut Vm, step: &Step) -> Option<Next> {
+    let iterable @ (Value::Range(_) | Value::List(_) | Value::Tuple(_) | Value::Dict(_) | Value::Str(_)) =
+        step.right.read::<S>(vm)
+    else {
+        return None;
+    };
+    let iterator = NativeIterator::of_builtin(iterable)?;
+    // The iterator holds what could have a finaliser.
+    heap::discard(step.right.take::<S>(vm));
+    Some(step.deliver(vm, iterator))
+}
+
+#[inline(always)]
+pub(super) fn build_list(vm: &mut Vm, step: &Step) -> Option<Next> {
+    let items = vm.frame_mut().values.get_mut(step.base as usize..step.top as usize)?;
+    let list = Value::list(items.iter_mut().map(Value::take).collect::<Vec<_>>());
+    Some(step.deliver(vm, list))
+}
+
+/// A dict of distinct simple keys.
+#[inline(always)]
+pub(super) fn build_dict(vm: &mut Vm, step: &Step) -> Option<Next> {
+    let (dict, operands) = (Dict::new(), vm.frame().values.get(step.base as usize..step.top as usize)?);
+    operands.as_chunks().0.iter().try_for_each(|[key, value]| dict.try_add(key, value))?;
+    Some(step.end_with(vm, dict.into()))
 }
 
 #[inline(always)]
 pub(super) fn build_tuple(vm: &mut Vm, step: &Step) -> Option<Next> {
     let items = vm.frame_mut().values.get_mut(step.base as usize..step.top as usize)?;
-    let tuple = Value::tuple(items.iter_mut().map(take));
+    let tuple = Value::tuple(items.iter_mut().map(Value::take));
     Some(step.deliver(vm, tuple))
 }
 
 #[inline(always)]
 pub(super) fn unpack<const S: Source>(vm: &mut Vm, step: &Step) -> Option<Next> {
-    if !matches!(step.right.read::<S>(vm), Value::Tuple(items) if items.len() == step.arg as usize) {
-        return None;
-    }
-    let tuple = step.right.take::<S>(vm);
-    if let (Value::Tuple(items), Some(places)) = (&tuple, vm.frame_mut().values.get_mut(step.base as usize..)) {
-        places.iter_mut().zip(items.iter().rev()).for_each(|(place, item)| set(place, item.clone()));
-    }
-    Some(step.let_go(vm, tuple))
+    let count = step.arg as usize;
+    step.right.read::<S>(vm).with_items(|items| (items.len() == count).then_some(()))?;
+    let sequence = step.right.take::<S>(vm);
+    let places = vm.frame_mut().values.get_mut(step.base as usize..).unwrap_or_default();
+    sequence.with_items(
+        #[inline(always)]
+        |items| {
+            for (place, item) in places.iter_mut().zip(items.iter().rev()) {
+                set(place, item.clone());
+            }
+            Some(())
+        },
+    );
+    Some(step.let_go(vm, sequence))
 }

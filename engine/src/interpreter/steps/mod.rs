@@ -32,17 +32,18 @@ mod unchecked;
 mod variables;
 
 use std::cell::Cell;
-use std::mem::replace;
+use std::mem::{ManuallyDrop, replace};
 use std::rc::Rc;
 
 pub(super) use table::Steps;
 pub(super) use unchecked::Next;
 pub(crate) use unchecked::StepRef;
 
-use self::operand::{Operand, STACK};
+use self::operand::{Operand, STACK, set};
 use self::table::Link;
 use self::unchecked::{Place, Shortcut};
 use super::Code;
+use super::attributes::context_methods;
 use crate::Vm;
 use crate::code::{Opcode, OperandKind};
 use crate::value::{Hint, Site, Str, Value, heap};
@@ -70,7 +71,7 @@ struct Step {
     base: u32,
     /// The place that is given the result.
     destination: Place,
-    /// The slot that the argument names, if it names one.
+    /// The slot that the argument names. Of two, it is the first, and the second is the `destination`.
     slot: Place,
     /// The frame's `top` with all operands stacked.
     top: u32,
@@ -112,6 +113,7 @@ impl Step {
         };
         let name = match op.opcode.operand_kind() {
             OperandKind::Name { flag_bits } => &code.names[op.arg as usize >> flag_bits],
+            _ if op.opcode == LoadSpecial => context_methods()[op.arg as usize],
             _ => &code.name,
         };
         let general = general::form_of(op.opcode);
@@ -125,10 +127,11 @@ impl Step {
             right: Operand::new(STACK, place(top.wrapping_sub(1))),
             deepest: place(base),
             base,
-            slot: place(op.arg),
+            slot: place(if op.opcode.operand_kind() == OperandKind::SlotPair { op.arg >> 4 } else { op.arg }),
             destination: place(match op.opcode {
                 StoreFast => op.arg,
-                ForIter | CheckExcMatch | PushExcInfo | LoadAttr => top_after.wrapping_sub(1),
+                StoreFastLoadFast | StoreFastStoreFast => op.arg & 15,
+                ForIter | CheckExcMatch | PushExcInfo | LoadAttr | LoadSpecial => top_after.wrapping_sub(1),
                 _ => base,
             }),
             top,
@@ -177,6 +180,25 @@ impl Step {
         }
     }
 
+    /// Ends a store to an attribute, an item or a name. Its operands are shared, and it has yet to `release` them.
+    #[inline(always)]
+    fn end_store(&self, vm: &mut Vm, old: Value, release: impl FnOnce(&mut Vm)) -> Next {
+        if old.is_last_owner() {
+            return end_store_over_last(vm, self, old);
+        }
+        release(vm);
+        self.let_go(vm, old)
+    }
+
+    /// Ends a step by releasing all its operands, and leaving this in place of the deepest.
+    #[inline(always)]
+    fn end_with(&self, vm: &mut Vm, result: Value) -> Next {
+        let result = ManuallyDrop::new(result);
+        heap::release_backwards(&mut vm.frame_mut().values[self.base as usize..self.top as usize]);
+        set(self.deepest.of_mut(vm), ManuallyDrop::into_inner(result));
+        if heap::has_pending() { self.pause(vm) } else { self.go_on(vm) }
+    }
+
     /// Ends a step that has made a finaliser due.
     #[cold]
     fn pause(&self, vm: &mut Vm) -> Next {
@@ -193,6 +215,13 @@ impl Step {
             Some(last) => let_die(vm, self, last),
         }
     }
+}
+
+#[inline(never)]
+fn end_store_over_last(vm: &mut Vm, step: &Step, old: Value) -> Next {
+    drop(old);
+    // The general form stores the value once more, and knows when the operands die beside a finaliser.
+    if heap::has_pending() { (step.fallback)(vm, step) } else { step.end_with(vm, Value::Null) }
 }
 
 #[inline(never)]

@@ -3,6 +3,8 @@
 //! With `IS_LOCAL` they start at the frame's namespace. Each goes by its hint alone, and failing that as a copy of
 //! itself that `SEARCHES`.
 
+use std::mem::replace;
+
 use super::operand::{Source, known};
 use super::{Next, Step};
 use crate::Vm;
@@ -54,11 +56,11 @@ fn store_searching<const S: Source, const IS_LOCAL: bool>(vm: &mut Vm, step: &St
     rebind::<S, IS_LOCAL, true>(vm, step).unwrap_or_else(|| (step.fallback)(vm, step))
 }
 
-/// Gives the step's name its operand, if the name is bound and no finaliser could run.
+/// Gives the step's name its operand, if the name is bound.
 #[inline(always)]
 fn rebind<const S: Source, const IS_LOCAL: bool, const SEARCHES: bool>(vm: &mut Vm, step: &Step) -> Option<Next> {
     let (namespace, new) = (namespace::<IS_LOCAL>(vm).filter(|it| !it.is_watched())?, step.right.read::<S>(vm));
-    let old = namespace.visit_hinted::<SEARCHES, _>(&step.name, &step.hint, |old| old.try_replace(new))??;
-    step.right.release::<S>(vm);
-    Some(step.let_go(vm, old))
+    let old =
+        namespace.visit_hinted::<SEARCHES, _>(&step.name, &step.hint, |old| Some(replace(old, new.clone())))??;
+    Some(step.end_store(vm, old, |vm| step.right.release::<S>(vm)))
 }

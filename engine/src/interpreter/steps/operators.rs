@@ -2,9 +2,9 @@
 
 use super::operand::Source;
 use super::{Next, Step};
-use crate::Vm;
 use crate::data::{BinaryOp, CompareOp, scalar_compare, scalar_operation};
-use crate::value::Value;
+use crate::value::{Class, Value, name};
+use crate::{Type, Vm};
 
 /// In place of the number of an operator, for a step that reads it from its argument.
 pub(super) const ANY_OPERATOR: u32 = u32::MAX;
@@ -36,8 +36,8 @@ pub(super) fn compare<const L: Source, const R: Source, const COMPARISON: u32>(
 #[inline(never)]
 fn compare_texts<const L: Source, const R: Source>(vm: &mut Vm, step: &Step) -> Next {
     let mut attempt = || {
-        let [Value::Str(left), Value::Str(right)] = step.read_shared::<L, R>(vm)? else { return None };
-        let holds = left.is_short().then(|| CompareOp::from_index(step.arg >> 5).given_equal(left == right))?;
+        let [left, right] = step.read_shared::<L, R>(vm)?;
+        let holds = CompareOp::from_index(step.arg >> 5).given_equal(left.plainly_equals(right)?);
         step.release::<L, R>(vm);
         Some(step.decide(vm, holds))
     };
@@ -46,10 +46,13 @@ fn compare_texts<const L: Source, const R: Source>(vm: &mut Vm, step: &Step) -> 
 
 #[inline(always)]
 pub(super) fn is<const L: Source, const R: Source>(vm: &mut Vm, step: &Step) -> Option<Next> {
-    let [left, right @ (Value::None | Value::True | Value::False | Value::Class(_))] = step.read_shared::<L, R>(vm)?
-    else {
-        return None;
-    };
+    let [left, right] = step.read_shared::<L, R>(vm)?;
+    match right {
+        Value::None | Value::True | Value::False | Value::Class(_) | Value::List(_) | Value::Function(_) => {}
+        Value::Instance(instance) if instance.builtin_type() == Type::Object => {}
+        // CPython may have made one object of two that are equal.
+        _ => return None,
+    }
     let is_same = left.is(right);
     step.release::<L, R>(vm);
     Some(step.decide(vm, is_same != (step.arg != 0)))
@@ -57,9 +60,21 @@ pub(super) fn is<const L: Source, const R: Source>(vm: &mut Vm, step: &Step) -> 
 
 #[inline(always)]
 pub(super) fn truth<const S: Source>(vm: &mut Vm, step: &Step) -> Option<Next> {
-    let truth = step.right.read_shared::<S>(vm)?.plain_truth()?;
+    let Some(truth) = step.right.read_shared::<S>(vm)?.plain_truth() else { return Some(other_truth::<S>(vm, step)) };
     step.right.release::<S>(vm);
     Some(step.decide(vm, truth))
+}
+
+#[inline(never)]
+fn other_truth<const S: Source>(vm: &mut Vm, step: &Step) -> Next {
+    let has_no_say = |class: &Class| !class.defines(name!("__bool__")) && !class.defines(name!("__len__"));
+    let truth = match step.right.read::<S>(vm) {
+        Value::Instance(instance) => has_no_say(&instance.class()).then_some(true),
+        other => other.builtin_len().map(|len| len > 0),
+    };
+    let Some(truth) = truth else { return (step.fallback)(vm, step) };
+    step.right.release::<S>(vm);
+    step.decide(vm, truth)
 }
 
 // Like CPython's, each test looks for exactly one of the two truth values, and takes anything else for the other.

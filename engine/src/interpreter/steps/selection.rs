@@ -56,9 +56,9 @@ pub(super) fn shape(step: &Step, code: &Code) -> (usize, Outcome) {
     match step.opcode {
         BinaryOp => (2, Outcome::Value),
         CompareOp | IsOp | ContainsOp => (2, Outcome::Answer),
-        StoreAttr | StoreSubscr => (2, Outcome::Other),
+        StoreAttr | StoreSubscr | MapAdd => (2, Outcome::Other),
         LoadAttr if step.arg & 1 == 0 => (1, Outcome::Value),
-        MakeFunction => (1, Outcome::Value),
+        MakeFunction | GetIter => (1, Outcome::Value),
         ToBool | UnaryNot | CheckExcMatch => (1, Outcome::Answer),
         LoadAttr | StoreFast | StoreDeref | StoreGlobal | StoreName | ListAppend | UnpackSequence => {
             (1, Outcome::Other)
@@ -66,7 +66,9 @@ pub(super) fn shape(step: &Step, code: &Code) -> (usize, Outcome) {
         PopJumpIfFalse | PopJumpIfTrue | PopJumpIfNone | PopJumpIfNotNone => (1, Outcome::Other),
         ReturnValue | YieldValue | CallKw => (1, Outcome::Other),
         LoadGlobal if step.arg & 1 == 1 => (0, Outcome::Other),
-        LoadGlobal | LoadName | LoadDeref | LoadFastCheck | BuildTuple | SetFunctionAttribute => (0, Outcome::Value),
+        LoadGlobal | LoadName | LoadDeref | LoadFastCheck | BuildTuple | BuildList | SetFunctionAttribute => {
+            (0, Outcome::Value)
+        }
         ForIter if code.ops[step.at as usize].is_line_point => (0, Outcome::Value),
         _ => (0, Outcome::Other),
     }
@@ -101,7 +103,7 @@ pub(super) fn untraced(step: &Step, code: &Code) -> Run {
         LoadFastCheck => or_in_full!(variables::load_checked),
         LoadFastAndClear => variables::load_and_clear,
         StoreFast => transfer(step),
-        StoreFastLoadFast => or_in_full!(variables::store_and_load),
+        StoreFastLoadFast => variables::store_and_load,
         StoreFastStoreFast => or_in_full!(variables::store_two),
         DeleteFast => or_in_full!(variables::delete),
         MakeCell => functions::make_cell,
@@ -119,12 +121,17 @@ pub(super) fn untraced(step: &Step, code: &Code) -> Run {
         LoadAttr if step.arg & 1 == 0 => unary!(surely, step, attributes::attribute, false),
         LoadAttr => unary!(surely, step, attributes::method, false),
         LoadSuperAttr if step.arg & 1 == 1 => or_in_full!(attributes::super_method),
+        LoadSpecial => unary!(or_in_full, step, attributes::context_method),
         StoreAttr => binary!(surely, step, attributes::store, false),
 
         BinaryOp if step.arg == SUBSCRIPT => binary!(or_in_full, step, items::item),
         StoreSubscr => binary!(or_in_full, step, items::store),
         ContainsOp => binary!(or_in_full, step, items::contains),
         BuildTuple => or_in_full!(items::build_tuple),
+        BuildList => or_in_full!(items::build_list),
+        BuildMap => or_in_full!(items::build_dict),
+        MapAdd => binary!(or_in_full, step, items::add_entry),
+        GetIter => unary!(or_in_full, step, items::iterate),
         UnpackSequence => unary!(or_in_full, step, items::unpack),
         ListAppend => unary!(or_in_full, step, items::append),
 

@@ -1,6 +1,6 @@
 //! Steps that move values between the stack, slots and cells.
 
-use std::mem::{forget, replace, take};
+use std::mem::{forget, replace};
 
 use super::operand::{STACK, Source, set};
 use super::{Next, Step};
@@ -41,35 +41,31 @@ pub(super) fn load_checked(vm: &mut Vm, step: &Step) -> Option<Next> {
 }
 
 pub(super) fn load_and_clear(vm: &mut Vm, step: &Step) -> Next {
-    let value = take(step.slot.of_mut(vm));
+    let value = step.slot.of_mut(vm).take();
     step.deliver(vm, value)
 }
 
-#[inline(always)]
-pub(super) fn store_and_load(vm: &mut Vm, step: &Step) -> Option<Next> {
-    let (slots, [value, ..]) = vm.frame_mut().values.split_at_mut_checked(step.base as usize)? else { return None };
-    let (stored, loaded) = (step.arg as usize >> 4, step.arg as usize & 15);
-    slots.get(loaded)?;
-    let old = replace(slots.get_mut(stored)?, value.take());
-    set(value, slots[loaded].clone());
-    Some(step.let_go(vm, old))
+pub(super) fn store_and_load(vm: &mut Vm, step: &Step) -> Next {
+    let stored = step.right.take::<STACK>(vm);
+    let old = replace(step.slot.of_mut(vm), stored);
+    let loaded = step.destination.of(vm).clone();
+    set(step.deepest.of_mut(vm), loaded);
+    step.let_go(vm, old)
 }
 
 #[inline(always)]
 pub(super) fn store_two(vm: &mut Vm, step: &Step) -> Option<Next> {
-    let (slots, [lower, upper, ..]) = vm.frame_mut().values.split_at_mut_checked(step.base as usize)? else {
+    if step.slot.of(vm).is_last() {
         return None;
-    };
-    let (first, second) = (step.arg as usize >> 4, step.arg as usize & 15);
-    slots.get(second)?;
-    forget(replace(slots.get_mut(first).filter(|old| !old.is_last())?, upper.take()).into_last());
-    let old = replace(&mut slots[second], lower.take());
-    Some(step.let_go(vm, old))
+    }
+    let (upper, lower) = (step.right.take::<STACK>(vm), step.left.take::<STACK>(vm));
+    forget(replace(step.slot.of_mut(vm), upper).into_last());
+    Some(step.deliver(vm, lower))
 }
 
 #[inline(always)]
 pub(super) fn delete(vm: &mut Vm, step: &Step) -> Option<Next> {
-    let old = take(step.slot.of_mut(vm)).present()?;
+    let old = step.slot.of_mut(vm).take().present()?;
     Some(step.let_go(vm, old))
 }
 
