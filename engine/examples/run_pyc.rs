@@ -9,9 +9,6 @@ use framediff_engine::code::marshal;
 use framediff_engine::environment::{Environment, Stream};
 use framediff_engine::{Code, Halt, Limits, Vm};
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 struct Console;
 
 impl Environment for Console {

@@ -133,8 +133,15 @@ impl Vm {
     /// Charges fuel for work whose cost varies.
     #[inline]
     pub(crate) fn spend(&mut self, units: usize) -> PyResult<()> {
-        self.fuel = self.fuel.saturating_sub_unsigned(units as u64).max(-1);
-        if self.fuel < 0 { Err(self.halt(Halt::OverBudget("instructions"))) } else { Ok(()) }
+        self.fuel = self.fuel.saturating_sub_unsigned(units as u64);
+        if self.fuel < 0 { Err(self.run_out_of_fuel()) } else { Ok(()) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn run_out_of_fuel(&mut self) -> Error {
+        self.fuel = -1;
+        self.halt(Halt::OverBudget("instructions"))
     }
 
     /// To be called before making a value of this many items or bytes.

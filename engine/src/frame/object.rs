@@ -58,7 +58,7 @@ pub struct FrameObject {
 }
 
 impl FrameObject {
-    #[inline]
+    #[inline(never)]
     pub(crate) fn new(home: Home) -> Rc<Self> {
         heap::track(Self {
             home: RefCell::new(home),

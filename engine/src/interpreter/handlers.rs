@@ -51,7 +51,7 @@ impl Vm {
     pub(super) fn reraise(&mut self, lasti_depth: usize) -> PyResult<Flow> {
         let flow = self.reraise_top()?;
         if lasti_depth > 0 {
-            let Value::Int(unit) = self.peek(lasti_depth - 1) else { return Err(self.wrong_operand()) };
+            let &Value::Int(unit) = self.frame().peek(lasti_depth - 1) else { return Err(self.wrong_operand()) };
             let frame = self.frame_mut();
             frame.at = frame.code.index_at(unit as u32 * CODE_UNIT);
         }

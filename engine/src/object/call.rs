@@ -194,6 +194,9 @@ impl Vm {
         if owner.is_exception() {
             return Ok(());
         }
+        if class.is(Type::VersionInfo) {
+            return raise!(self, TypeError, "cannot create '{name}' instances");
+        }
         raise!(self, TypeError, "{new}({name}) is not safe, use {}.__new__()", class.builtin.dotted_name())
     }
 
@@ -243,8 +246,7 @@ impl Vm {
                 _ => return raise!(self, TypeError, "type() takes 1 or 3 arguments"),
             }
         }
-        let is_known_plain = class.is_builtin || class.plain_exception.recall(class.number).is_some();
-        if is_known_plain && class.is_plain_exception() && args.keywords.is_empty() {
+        if class.is_known_plain_exception() && args.keywords.is_empty() {
             return Ok(Instance::new(class, [Value::tuple_of(&args)]).into());
         }
         let new = match class.lookup(name!("__new__")) {

@@ -122,6 +122,12 @@ impl Class {
             )
     }
 
+    /// Whether making an instance is known to do no more than store an exception's `args`.
+    #[inline(always)]
+    pub(crate) fn is_known_plain_exception(&self) -> bool {
+        if self.is_builtin { self.is_plain_exception() } else { self.plain_exception.recall(self.number).is_some() }
+    }
+
     /// Whether this is the builtin type or derives from it.
     #[inline]
     pub fn derives_from(&self, builtin: Type) -> bool {

@@ -22,7 +22,9 @@ pub(super) fn get_item(vm: &mut Vm, owner: &Value, key: &Value) -> PyResult {
     if let Some(value) = vm.dict_get(storage(owner), key)? {
         return Ok(value);
     }
-    vm.call_special(owner, name!("__missing__"), from_ref(key))?.ok_or_else(|| vm.key_error(key))
+    let supplied =
+        if let Value::Dict(_) = owner { None } else { vm.call_special(owner, name!("__missing__"), from_ref(key))? };
+    supplied.ok_or_else(|| vm.key_error(key))
 }
 
 fn storage(owner: &Value) -> &Dict {

@@ -61,6 +61,21 @@ pub(crate) fn scalar_operation(op: BinaryOp, left: &Value, right: &Value) -> Opt
     }
 }
 
+/// An operator on an exact `int` or `float` and another, if they have it.
+#[inline]
+pub(super) fn on_exact_numbers(vm: &mut Vm, op: BinaryOp, left: &Value, right: &Value) -> PyResult<Option<Value>> {
+    use BinaryOp::*;
+    use Value::{BigInt, Float, Int};
+    match (left, right, op) {
+        (.., MatrixMultiply) => Ok(None),
+        (Int(_) | BigInt(_), Int(_) | BigInt(_), _) => int::binary(vm, op, left, right).map(Some),
+        (Int(_) | Float(_), Int(_) | Float(_), FloorDivide | TrueDivide | Remainder | Power | DivMod) => {
+            float::binary(vm, op, left, right).map(Some)
+        }
+        _ => Ok(None),
+    }
+}
+
 /// A float, or an integer that is equal to one.
 #[inline(always)]
 fn exact_float(value: &Value) -> Option<f64> {

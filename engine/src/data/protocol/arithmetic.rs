@@ -24,6 +24,9 @@ impl Vm {
         if let (BinaryOp::Add, Value::Str(_), Value::Str(_)) = (op, left, right) {
             return sequence::concatenate(self, left, right);
         }
+        if let Some(result) = number::on_exact_numbers(self, op, left, right)? {
+            return Ok(result);
+        }
         if in_place && let Some(result) = self.try_in_place(op, left, right)? {
             return Ok(result);
         }

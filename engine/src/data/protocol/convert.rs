@@ -106,6 +106,7 @@ impl Vm {
     }
 
     /// The value as a machine integer, by way of `__index__`.
+    #[inline]
     pub fn index(&mut self, value: &Value) -> PyResult<i64> {
         match self.integer(value)? {
             Value::Int(index) => Ok(index),
@@ -133,7 +134,11 @@ impl Vm {
     }
 
     /// Like [`Self::index`], but a huge integer becomes the nearest that fits.
+    #[inline]
     pub(in crate::data) fn clamped_index(&mut self, value: &Value) -> PyResult<i64> {
+        if let Value::Int(index) = value {
+            return Ok(*index);
+        }
         Ok(match self.integer(value)? {
             Value::Int(index) => index,
             Value::BigInt(huge) if huge.is_negative() => i64::MIN,

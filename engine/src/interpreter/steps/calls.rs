@@ -7,7 +7,7 @@ use super::{Next, Run, Step};
 use crate::Vm;
 use crate::frame::Exit;
 use crate::interpreter::calls::{are_keyword_names, unpack_method};
-use crate::value::{FunctionAttribute, Shortcut, Value, heap};
+use crate::value::{FunctionAttribute, Instance, Shortcut, Value, heap};
 
 /// The step for a `CALL` with so many arguments. Those for few have their loops unrolled.
 pub(super) fn for_count(count: u32) -> Run {
@@ -36,6 +36,9 @@ fn call<const N: usize>(vm: &mut Vm, step: &Step) -> Next {
         }
         Some([callable, ..]) if shortcut_of(callable).is_some() => step.switch_to(vm, call_shortcut::<N>),
         Some([Value::Native(_), ..]) => step.switch_to(vm, call_native::<N>),
+        Some([Value::Class(class), Value::Null, ..]) if class.builtin.is_exception() => {
+            step.switch_to(vm, make_exception::<N>)
+        }
         Some([Value::Class(_), Value::Null, ..]) => call_class::<N>(vm, step),
         _ => call_anything(vm, step),
     }
@@ -48,6 +51,20 @@ fn call_class<const N: usize>(vm: &mut Vm, step: &Step) -> Next {
         #[inline(always)]
         |vm| vm.start_initializer(N, &step.site).unwrap_or_else(|| vm.call_popped::<N>()),
     )
+}
+
+#[inline(never)]
+fn make_exception<const N: usize>(vm: &mut Vm, step: &Step) -> Next {
+    match vm.frame_mut().values.get_mut(step.base as usize..step.base as usize + N) {
+        Some([Value::Class(class), Value::Null, args @ ..]) if class.builtin.is_exception() => {
+            if class.metaclass.is_some() || !class.is_known_plain_exception() {
+                return call_class::<N>(vm, step);
+            }
+            let exception = Instance::new(class, [Value::tuple(args.iter_mut().map(Value::take))]);
+            step.deliver(vm, exception.into())
+        }
+        _ => call::<N>(vm, step),
+    }
 }
 
 /// Calls a Python function with the operands from the `FIRST` on.

@@ -1,9 +1,21 @@
-//! Steps that enter, choose and leave an `except` clause.
+//! Steps that raise, and that enter, choose and leave an `except` clause.
 
 use super::operand::{STACK, Source, set};
-use super::{Next, Step};
+use super::{Next, Step, control};
 use crate::value::Value;
 use crate::{Type, Vm};
+
+/// `raise` with one operand.
+pub(super) fn raise(vm: &mut Vm, step: &Step) -> Next {
+    let Some(exception) = step.deepest.of(vm).as_record(Type::BaseException).cloned() else {
+        return control::divert(vm, step, Vm::raise_varargs);
+    };
+    step.right.release::<STACK>(vm);
+    control::divert(vm, step, |vm, _| {
+        vm.frame_mut().top = step.base as usize;
+        Err(vm.raise(exception))
+    })
+}
 
 #[inline(always)]
 pub(super) fn enter(vm: &mut Vm, step: &Step) -> Option<Next> {

@@ -155,6 +155,7 @@ pub(super) fn untraced(step: &Step, code: &Code) -> Run {
         Send => control::send,
         YieldValue => unary!(surely, step, control::yield_value),
         ReturnGenerator => control::return_generator,
+        RaiseVarargs if step.arg == 1 => handlers::raise,
         RaiseVarargs => |vm, step| control::divert(vm, step, Vm::raise_varargs),
         Reraise => |vm, step| control::divert(vm, step, Vm::reraise),
         CleanupThrow => |vm, step| control::divert(vm, step, |vm, _| vm.cleanup_throw()),

@@ -11,7 +11,7 @@
 //!
 //! Debug builds check the rule before each step.
 
-#![expect(unsafe_code, reason = "counted links and checked places make a call take half as long again")]
+#![expect(unsafe_code, reason = "with counted links and checked places, programs take an eighth longer")]
 
 use std::cell::{Cell, RefCell};
 use std::ptr::{self, NonNull};
