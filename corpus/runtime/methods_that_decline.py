@@ -16,4 +16,5 @@ class Hollow(set):
 print(sorted([(Reluctant(2), 0), (Reluctant(1), 1), (Reluctant(1), 0)]))
 print(pow(Reluctant(2), 3, 5))
 hollow = Hollow([1])
-print(hollow.isdisjoint(hollow))
+keys = {Reluctant(1): 1}.keys()
+print(hollow.isdisjoint(hollow), keys.isdisjoint(keys))

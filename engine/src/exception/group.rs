@@ -6,7 +6,7 @@ use super::{ARGS, CAUSE, CONTEXT, DETAIL, TRACEBACK, as_exception_classes, attri
 use crate::error::{raise, unsupported};
 use crate::interpreter::counted;
 use crate::types::{Builtins, Type};
-use crate::value::{Args, Arity, Class, Instance, Value, name};
+use crate::value::{Args, Arity, Class, Instance, Tuple, Value, name};
 use crate::{PyResult, Vm};
 
 const MESSAGE: usize = DETAIL;
@@ -59,7 +59,9 @@ fn construct(vm: &mut Vm, class: &Rc<Class>, args: &[Value]) -> PyResult {
         Value::Instance(_) if vm.is_sequence(members) => {
             return unsupported!(vm, "an exception group made from a custom sequence");
         }
-        Value::List(_) | Value::Tuple(_) | Value::Str(_) | Value::Bytes(_) | Value::Range(_) => vm.collect(members)?,
+        Value::List(_) | Value::Tuple(_) | Value::Str(_) | Value::Bytes(_) | Value::Range(_) => {
+            Tuple::new(vm.collect(members)?)
+        }
         _ => return raise!(vm, TypeError, "second argument (exceptions) must be a sequence"),
     };
     if members.is_empty() {
@@ -80,7 +82,7 @@ fn construct(vm: &mut Vm, class: &Rc<Class>, args: &[Value]) -> PyResult {
     };
     let group = Instance::new(class, [Value::tuple_of(args)]);
     group.set_field(MESSAGE, message.clone());
-    group.set_field(MEMBERS, Value::tuple(members));
+    group.set_field(MEMBERS, members.into());
     Ok(group.into())
 }
 

@@ -4,7 +4,7 @@ use super::attributes::{self, only_argument};
 use super::{ARGS, DETAIL};
 use crate::error::{raise, unsupported};
 use crate::types::{Builtins, Type};
-use crate::value::{Args, Arity, Class, Instance, Value, name};
+use crate::value::{Args, Arity, Class, Instance, Tuple, Value, name};
 use crate::{PyResult, Vm};
 
 const IMPORT_MESSAGE: usize = DETAIL + 3;
@@ -168,7 +168,7 @@ fn os_error_text(vm: &mut Vm, args: Args<'_>) -> PyResult {
 fn init_syntax_error(vm: &mut Vm, args: Args<'_>) -> PyResult {
     init_with(vm, args, [args.get(1).cloned()].into_iter().filter(Option::is_some))?;
     let [_, message, place] = args.positional else { return Ok(Value::None) };
-    let place = vm.collect_unhinted(place)?;
+    let place = Tuple::new(vm.collect_unhinted(place)?);
     match place.len() {
         count @ ..=3 => raise!(vm, TypeError, "function takes at least 4 arguments ({count} given)"),
         count @ 8.. => raise!(vm, TypeError, "function takes at most 7 arguments ({count} given)"),

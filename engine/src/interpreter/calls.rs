@@ -184,7 +184,10 @@ impl Vm {
         let (_, callee) = self.frames.with_spare();
         callee.prepare(function, Exit::Call);
         let outcome = bind_borrowed(callee, None, Args { positional: &positional, keywords: &keywords });
-        drop((positional, keywords));
+        // A frame that fails to start lets go of the arguments first.
+        if outcome.is_ok() {
+            drop((positional, keywords));
+        }
         self.start_bound(outcome)
     }
 

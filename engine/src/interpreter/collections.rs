@@ -25,6 +25,11 @@ impl Vm {
             heap::release_backwards(&mut operands);
             return Err(error);
         }
+        // Only a specialised store lets go of the list before the old value.
+        if heap::has_pending() && matches!(container, Value::List(_)) && container.is_last_owner() && self.may_be_warm()
+        {
+            return Err(self.halt(Halt::Hazard(Hazard::Specialisation)));
+        }
         self.settle()?;
         // The old value's finaliser has removed the new one. Only an unspecialised store holds on to that until now.
         if matches!(container, Value::Dict(_) | Value::List(_)) && key.is_leaf() && value.is_last_owner() {
@@ -170,24 +175,44 @@ impl Vm {
         }
         let iterator = self.iter(&source)?;
         let mut items = Vec::with_capacity(before);
+        match self.take_items(&source, &iterator, before, after, &mut items) {
+            Ok(()) => items.into_iter().rev().for_each(|item| self.push(item)),
+            Err(error) => {
+                heap::release_all(items);
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills `items` with a value for each target.
+    #[inline(always)]
+    fn take_items(
+        &mut self,
+        source: &Value,
+        iterator: &Value,
+        before: usize,
+        after: Option<usize>,
+        items: &mut Vec<Value>,
+    ) -> PyResult<()> {
         while items.len() < before {
-            let item = self.next(&iterator)?.ok_or_else(|| self.too_few_to_unpack(before, after, items.len()))?;
+            let item = self.next(iterator)?.ok_or_else(|| self.too_few_to_unpack(before, after, items.len()))?;
             items.push(item);
         }
         if let Some(after_count) = after {
-            let mut starred = self.collect(&iterator)?;
+            let mut starred = self.collect(iterator)?;
             let Some(starred_count) = starred.len().checked_sub(after_count) else {
-                return Err(self.too_few_to_unpack(before, after, before + starred.len()));
+                items.append(&mut starred);
+                return Err(self.too_few_to_unpack(before, after, items.len()));
             };
             let last = starred.split_off(starred_count);
             items.push(Value::list(starred));
             items.extend(last);
-        } else if self.next(&iterator)?.is_some() {
+        } else if self.next(iterator)?.is_some() {
             let is_sized = matches!(source, Value::Tuple(_) | Value::List(_) | Value::Dict(_));
-            let got = if is_sized { format!(", got {}", self.len(&source)?) } else { String::new() };
+            let got = if is_sized { format!(", got {}", self.len(source)?) } else { String::new() };
             return raise!(self, ValueError, "too many values to unpack (expected {before}{got})");
         }
-        items.into_iter().rev().for_each(|item| self.push(item));
         Ok(())
     }
 

@@ -61,6 +61,9 @@ fn display_hook(vm: &mut Vm, args: Args<'_>) -> PyResult {
     if !args[0].is_none() {
         let builtins = vm.modules.builtins().record().dict();
         builtins.set_str(name!("_"), Value::None);
+        if vm.standard_output()?.is_some_and(|file| file.is_none()) {
+            return raise!(vm, RuntimeError, "lost sys.stdout");
+        }
         let text = vm.repr(&args[0])?;
         print(vm, Args::new(&[text.into()]))?;
         builtins.set_str(name!("_"), args[0].clone());
@@ -91,10 +94,10 @@ impl Vm {
 
     fn print_to(&mut self, file: Option<&Value>, value: &Value) -> PyResult<()> {
         let write = file.map(|file| self.get_attr(file, name!("write"))).transpose()?;
-        let text = self.str(value)?;
+        let text = self.str_object(value)?;
         match write {
-            Some(write) => self.call(&write, &[text.into()]).map(drop),
-            None => self.emit(Stream::Out, &text),
+            Some(write) => self.call(&write, &[text]).map(drop),
+            None => self.emit(Stream::Out, text.as_str().map_or("", |text| text)),
         }
     }
 

@@ -137,7 +137,7 @@ impl Vm {
         let is_hooked = |hook| self.access_hook(value, hook).is_some();
         let is_special = match value {
             Value::Instance(it) => matches!(it.builtin_type(), Type::Super | Type::GenericAlias | Type::Module),
-            _ => matches!(value, Value::Class(_) | Value::Missing(_)),
+            _ => matches!(value, Value::Class(_) | Value::Method(_) | Value::Missing(_)),
         };
         is_special || self.has_access_hooks && (is_hooked(name!("__getattribute__")) || is_hooked(name!("__getattr__")))
     }

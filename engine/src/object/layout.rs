@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::error::{raise, unsupported};
 use crate::types::Type;
-use crate::value::{Accessor, AccessorKind, Class, Dict, Layout, Str, Value, name};
+use crate::value::{Accessor, AccessorKind, Class, Dict, Layout, Str, Tuple, Value, name};
 use crate::{PyResult, Vm};
 
 /// The most derived class in the class's ancestry that changed how instances are stored.
@@ -52,13 +52,15 @@ impl Slots {
     }
 
     fn declared(vm: &mut Vm, declared: Value, class_name: &str, base: &Class) -> PyResult<Self> {
-        let declared = if declared.as_str().is_some() { vec![declared] } else { vm.collect_unhinted(&declared)? };
+        let declared =
+            Tuple::new(if declared.as_str().is_some() { vec![declared] } else { vm.collect_unhinted(&declared)? });
         if !declared.is_empty() && base.builtin.is_variable_sized() {
             return raise!(vm, TypeError, "nonempty __slots__ not supported for subtype of '{}'", base.message_name());
         }
         let mut slots = Self::default();
-        for name in &declared {
+        for name in declared.iter() {
             match name.as_str().map(|name| &***name) {
+                Some(_) if name.as_instance().is_some() => return unsupported!(vm, "a subclass of str in __slots__"),
                 Some("__dict__") if !base.has_instance_dict && !slots.adds_dict => slots.adds_dict = true,
                 Some("__weakref__") if !has_weak_references(base) && !slots.adds_weakref => slots.adds_weakref = true,
                 Some(name @ ("__dict__" | "__weakref__")) => {

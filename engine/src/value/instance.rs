@@ -235,9 +235,24 @@ impl Instance {
 #[inline(never)]
 fn release_in_order(class: &Class, fields: &Fields, dict: Option<Rc<Dict>>) {
     let release = |index| heap::release(fields.take(index));
-    (class.builtin_field_count..class.field_count).for_each(release);
+    // Those of a subclass go before those of its base.
+    let mut owner = class;
+    while owner.field_count > class.builtin_field_count
+        && let Some(base) = owner.bases.iter().max_by_key(|base| base.field_count)
+    {
+        (base.field_count..owner.field_count).for_each(release);
+        owner = base;
+    }
     if fields.len() > class.field_count {
         class.attributes.keys().iter().filter_map(|key| key.field).for_each(|at| release(class.field_count + at));
+    }
+    // Some fields of the builtin base go before its dict and its other fields.
+    let details = const { Type::BaseException.field_count() }..class.builtin_field_count;
+    match class.builtin {
+        Type::AttributeError => details.rev().for_each(release),
+        builtin if builtin.is_exception() => details.for_each(release),
+        Type::StaticMethod | Type::ClassMethod => release(0),
+        _ => {}
     }
     heap::release(dict.into());
     if class.builtin == Type::Slice {

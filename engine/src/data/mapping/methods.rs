@@ -87,6 +87,7 @@ fn update_from(vm: &mut Vm, dict: &Dict, source: &Value) -> PyResult<()> {
             Ok([key, value]) => vm.dict_set(dict, key, value).map(|()| count += 1),
             Err(items) => {
                 let len = items.len();
+                heap::release_all(items);
                 raise!(vm, ValueError, "dictionary update sequence element #{count} has length {len}; 2 is required")
             }
         }

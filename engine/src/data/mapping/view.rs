@@ -101,6 +101,9 @@ fn compare(vm: &mut Vm, op: CompareOp, view: &Value, other: &Value) -> PyResult 
 
 fn is_disjoint(vm: &mut Vm, args: Args<'_>) -> PyResult {
     let (view, other) = (&args[0], &args[1]);
+    if view.is(other) {
+        return Ok((vm.len(view)? == 0).into());
+    }
     let is_other_larger = is_set_like(other) && vm.len(other)? > vm.len(view)?;
     let (container, items) = if is_other_larger { (other, view) } else { (view, other) };
     Ok(answers_all(vm, container, items, false)?.into())

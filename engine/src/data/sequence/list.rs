@@ -155,6 +155,7 @@ fn assign_slice(vm: &mut Vm, list: &List, slice: Slice, value: Option<Value>) ->
     let old: Vec<_> = match new {
         Some(new) if new.len() != selection.len => {
             let (given, needed) = (new.len(), selection.len);
+            heap::release_all(new);
             return raise!(
                 vm,
                 ValueError,
