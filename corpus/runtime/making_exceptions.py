@@ -33,6 +33,7 @@ def throw(exception):
 
 
 attempt(lambda: throw(Checked))
+attempt(lambda: throw(Checked()))
 attempt(lambda: throw(Impostor))
 attempt(lambda: (item for item in ()).throw(OSError, (2, "gone")))
 attempt(lambda: sys.exit((1, 2)))

@@ -7,7 +7,9 @@ use crate::{Type, Vm};
 
 /// `raise` with one operand.
 pub(super) fn raise(vm: &mut Vm, step: &Step) -> Next {
-    let Some(exception) = step.deepest.of(vm).as_record(Type::BaseException).cloned() else {
+    let raised = step.deepest.of(vm).as_record(Type::BaseException);
+    // A metaclass would be asked whether the exception is of its own class.
+    let Some(exception) = raised.filter(|exception| exception.class().metaclass.is_none()).cloned() else {
         return control::divert(vm, step, Vm::raise_varargs);
     };
     step.right.release::<STACK>(vm);
