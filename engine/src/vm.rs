@@ -56,6 +56,8 @@ pub struct Vm {
     pub(crate) fuel: i64,
     /// The most frames that the thread may hold: `sys.getrecursionlimit()` plus the `idle_frames`.
     pub(crate) recursion_limit: usize,
+    /// How many running frames are of an `__init__` that CPython, once warm, would count twice.
+    pub(crate) open_initializers: usize,
     /// Frames of delegating generators that are on the thread only to show in `f_back`.
     pub(crate) idle_frames: usize,
     /// Code objects outlive runs; what they note for one run carries this number.
@@ -93,6 +95,7 @@ impl Vm {
             environment,
             fuel: limits.fuel,
             recursion_limit: DEFAULT_RECURSION_LIMIT,
+            open_initializers: 0,
             idle_frames: 0,
             run_number: RUNS_STARTED.get(),
             repr_stack: Vec::new(),

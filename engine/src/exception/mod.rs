@@ -9,10 +9,11 @@ use std::mem::replace;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
+use crate::code::Hazard;
 use crate::error::raise;
 use crate::types::{Builtins, Type};
 use crate::value::{Class, Instance, Str, Value};
-use crate::{Error, PyResult, Vm};
+use crate::{Error, Halt, PyResult, Vm};
 
 /// The fields of every exception, in the order in which CPython releases them.
 const ARGS: usize = 0;
@@ -73,11 +74,6 @@ impl Instance {
     /// What `sys.exc_info()` gives for it.
     pub(crate) fn triple(self: &Rc<Self>) -> [Value; 3] {
         [self.class().clone().into(), self.clone().into(), self.traceback()]
-    }
-
-    /// The `value` of a `StopIteration`; nothing for other exceptions.
-    pub(crate) fn stop_value(&self) -> Option<Value> {
-        self.class().derives_from(Type::StopIteration).then(|| self.field(DETAIL).or_none())
     }
 }
 
@@ -144,6 +140,14 @@ impl Vm {
     /// The `StopIteration` by which a generator returns a value.
     pub(crate) fn stop_iteration(&mut self, value: Value) -> Error {
         if value.is_none() { self.error_with(Type::StopIteration, &[]) } else { self.stop_with_value(value) }
+    }
+
+    /// Takes the `value` of a `StopIteration` as a result; nothing for other exceptions.
+    pub(crate) fn stop_value(&mut self, exception: &Instance) -> PyResult<Option<Value>> {
+        match exception.class().derives_from(Type::StopIteration).then(|| exception.field(DETAIL)) {
+            Some(Value::Null) => Err(self.halt(Halt::Hazard(Hazard::StopWithoutValue))),
+            value => Ok(value),
+        }
     }
 
     /// A `StopIteration` that has the value as its argument, even `None`. CPython sets it without chaining it.

@@ -30,7 +30,7 @@ pub(super) fn register(builtins: &Builtins) {
     }
     // Each subtype that repeats `__init__` repeats that of its base.
     let initializers: [(Type, crate::value::NativeFn); 7] = [
-        (Type::StopIteration, |vm, args| init_with(vm, args, [args.get(1).cloned()])),
+        (Type::StopIteration, |vm, args| init_with(vm, args, [Some(args.get(1).cloned().into())])),
         (Type::SystemExit, |vm, args| {
             init_with(vm, args, [Some(Value::tuple_of(&args[1..])).filter(|_| args.len() > 2).or(args.get(1).cloned())])
         }),

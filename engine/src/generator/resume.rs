@@ -283,7 +283,7 @@ impl Vm {
         let outcome = match self.generator_send(generator, Err(thrown)) {
             Ok(_) => raise!(self, RuntimeError, "{} ignored GeneratorExit", generator.noun()),
             Err(error) if error.is(Type::GeneratorExit) => Ok(Value::None),
-            Err(error) => error.clone().into_exception()?.stop_value().ok_or(error),
+            Err(error) => self.stop_value(&*error.clone().into_exception()?)?.ok_or(error),
         };
         self.settle().and(outcome)
     }

@@ -80,7 +80,8 @@ impl Vm {
             Err(error) if error.is(Type::StopIteration) => {
                 self.settle()?;
                 let exception = self.trace_raise(error.into_exception()?)?;
-                self.end_delegation(exception.stop_value().ok_or(Error::Raised(exception))?);
+                let returned = self.stop_value(&exception)?.ok_or(Error::Raised(exception))?;
+                self.end_delegation(returned);
             }
             Err(error) => return Err(error),
         }
@@ -106,7 +107,8 @@ impl Vm {
 
     /// The stack holds the receiver, the last value sent and what `throw()` raised in the receiver.
     pub(super) fn cleanup_throw(&mut self) -> PyResult<Flow> {
-        let Some(returned) = self.exception_operand(0)?.stop_value() else { return self.reraise_top() };
+        let returned = self.exception_operand(0).and_then(|exception| self.stop_value(&exception))?;
+        let Some(returned) = returned else { return self.reraise_top() };
         let [_receiver, _sent, _exception] = self.pop_array();
         self.push(Value::None);
         self.push(returned);

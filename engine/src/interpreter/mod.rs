@@ -121,13 +121,13 @@ impl Vm {
 
     #[inline(always)]
     pub(crate) fn may_start_frame(&self) -> bool {
-        self.fuel >= FUEL_PER_FRAME && self.frames.len() < self.recursion_limit
+        self.fuel >= FUEL_PER_FRAME && self.frames.len() + self.open_initializers < self.recursion_limit
     }
 
     /// Checks that one more frame may run.
     #[inline(always)]
     pub(crate) fn admit_frame(&mut self) -> PyResult<()> {
-        if self.may_start_frame() { Ok(()) } else { self.refuse_frame() }
+        if self.may_start_frame() { Ok(()) } else { self.admit_frame_near_a_limit() }
     }
 
     #[inline(always)]
@@ -162,12 +162,13 @@ impl Vm {
     }
 
     #[cold]
-    fn refuse_frame(&mut self) -> PyResult<()> {
+    fn admit_frame_near_a_limit(&mut self) -> PyResult<()> {
         self.spend(FUEL_PER_FRAME as usize)?;
-        if self.may_be_deeper_when_warm() {
-            return Err(self.halt(Halt::Hazard(Hazard::Specialisation)));
+        match self.frames_hidden_when_warm() {
+            hidden if self.frames.len() + hidden < self.recursion_limit => Ok(()),
+            0 => raise!(self, RecursionError, "maximum recursion depth exceeded"),
+            _ => Err(self.halt(Halt::Hazard(Hazard::Specialisation))),
         }
-        raise!(self, RecursionError, "maximum recursion depth exceeded")
     }
 
     /// Runs the innermost frame, which must exit to [`Exit::Native`], until it returns or yields.

@@ -73,15 +73,15 @@ impl Vm {
         let [Value::Class(class), Value::Null, ..] = operands else { return None };
         let (initializer, instance) = (plain_initializer(class, site)?, Instance::new(class, []));
         put(operands, 1, instance.into());
+        self.open_initializers += 1;
         Some(self.start_special_call(initializer, Special::Init(operand_count as u32 - 1)))
     }
 
-    /// Whether CPython may count more frames than there are. A specialised call puts a hidden one under `__init__`.
-    pub(super) fn may_be_deeper_when_warm(&self) -> bool {
-        let mut calls = self.frames.iter().zip(self.frames.iter().skip(1));
-        calls.any(|(caller, callee)| {
-            matches!(callee.exit, Exit::Special(Special::Init(_))) && self.may_be_warm_in(caller)
-        })
+    /// How many more frames CPython may count than there are. A specialised call puts a hidden one under `__init__`.
+    pub(super) fn frames_hidden_when_warm(&self) -> usize {
+        let calls = self.frames.iter().zip(self.frames.iter().skip(1));
+        let initializers = calls.filter(|(_, callee)| matches!(callee.exit, Exit::Special(Special::Init(_))));
+        initializers.filter(|(caller, _)| self.may_be_warm_in(caller)).count()
     }
 
     /// Starts `__getitem__`, if the operands of a subscript need it.
@@ -151,6 +151,7 @@ impl Vm {
                     return Err(self.abandon_special_call(special, error, true));
                 }
                 heap::discard(returned);
+                self.open_initializers -= 1;
                 let frame = self.frame_mut();
                 frame.values[frame.top - special.argument_count()].take()
             }
@@ -187,6 +188,7 @@ impl Vm {
             Special::GetItem => return error,
             Special::Init(_) => {
                 let instance = take(&mut frame.values[first]);
+                self.open_initializers -= 1;
                 if let Err(halt) = self.release_watched(has_run, |_| heap::release(instance)) {
                     return halt;
                 }

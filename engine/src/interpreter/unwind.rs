@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Origin;
 use crate::code::{CODE_UNIT, Handler, Hazard};
 use crate::frame::Exit;
+use crate::types::Type;
 use crate::value::{Instance, heap};
 use crate::{Error, Halt, PyResult, Vm};
 
@@ -42,7 +43,9 @@ impl Vm {
                     Origin::at(self.frame().at)
                 }
                 // CPython resumes a generator from `FOR_ITER` through C. Only a tracer can get this far.
-                Exit::ForIter if exception.stop_value().is_some() => return self.stop_generator_loop(exception),
+                Exit::ForIter if exception.class().derives_from(Type::StopIteration) => {
+                    return self.stop_generator_loop(exception);
+                }
                 Exit::ForIter => Origin::at(self.frame().at),
             };
         }

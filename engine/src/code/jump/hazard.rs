@@ -42,6 +42,9 @@ pub enum Hazard {
     /// K11.
     #[error("a jump pops the stack while another jump of that frame is under way, which then pops too much")]
     NestedJump,
+    /// K12.
+    #[error("a result is taken from a StopIteration that has no value, as its __init__ was skipped")]
+    StopWithoutValue,
     /// The analysis behind `f_lineno` loops for ever.
     #[error("setting f_lineno never returns in code that has an exception handler at stack depth 22")]
     DeepHandler,
@@ -52,7 +55,7 @@ pub enum Hazard {
 
 impl Hazard {
     /// Every hazard, in the order of the rules.
-    pub const ALL: [Hazard; 13] = [
+    pub const ALL: [Hazard; 14] = [
         Hazard::GeneratorRestart,
         Hazard::CallerFrame,
         Hazard::InactiveFrame,
@@ -64,6 +67,7 @@ impl Hazard {
         Hazard::FreeSlotWithoutCell,
         Hazard::ReleasedYield,
         Hazard::NestedJump,
+        Hazard::StopWithoutValue,
         Hazard::DeepHandler,
         Hazard::Specialisation,
     ];
@@ -82,6 +86,7 @@ impl Hazard {
             Hazard::FreeSlotWithoutCell => "K9",
             Hazard::ReleasedYield => "K10",
             Hazard::NestedJump => "K11",
+            Hazard::StopWithoutValue => "K12",
             Hazard::DeepHandler => "depth-22",
             Hazard::Specialisation => "specialisation",
         }
