@@ -10,7 +10,7 @@ use super::{Aspect, values};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum Detail {
-    /// The text of exceptions and warnings, and the names of builtin iterator types.
+    /// The text of exceptions and warnings, and the names of builtin iterator and method types.
     Wording,
     /// f_lasti.
     Offsets,

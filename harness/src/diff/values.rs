@@ -98,7 +98,7 @@ pub(super) fn differ_only_in_wording(expected: &str, found: &str) -> bool {
     without_wording(expected) == without_wording(found)
 }
 
-/// Drops the arguments of exceptions and the type names of iterators.
+/// Drops the arguments of exceptions and the type names of iterators and builtin methods.
 fn without_wording(value: &str) -> String {
     let mut plain = String::new();
     let (mut in_string, mut escaped, mut depth_in_arguments) = (false, false, 0u32);
@@ -116,6 +116,9 @@ fn without_wording(value: &str) -> String {
                 plain.truncate(plain.rfind('<').unwrap_or_default());
                 plain.push_str("<iterator");
             }
+            '>' if let Some(before) = plain.strip_suffix("<method-wrapper") => {
+                plain = format!("{before}<builtin_function_or_method");
+            }
             _ => {}
         }
         if !was_in_arguments || depth_in_arguments == 0 {
@@ -130,9 +133,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn wording_is_the_arguments_of_exceptions_and_the_names_of_iterators() {
+    fn wording_is_the_arguments_of_exceptions_and_the_names_of_builtin_types() {
         let value = r"[KeyError('a\')', (1,)), 'f(x)', (2,), <list_iterator>, NameError('n').name='x']";
         assert_eq!(without_wording(value), "[KeyError(), 'f(x)', (2,), <iterator>, NameError().name='x']");
+        assert!(differ_only_in_wording("[<method-wrapper>]", "[<builtin_function_or_method>]"));
     }
 
     #[test]
