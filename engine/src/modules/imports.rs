@@ -7,6 +7,9 @@ use crate::types::{Builtins, MODULES, Type};
 use crate::value::{Args, Arity, Dict, Str, Value, name};
 use crate::{PyResult, Vm};
 
+/// No call of the standard library that the engine stands in for goes deeper.
+const MOST_LIBRARY_FRAMES: usize = 12;
+
 pub(super) fn register(builtins: &Builtins) {
     builtins.define_module("builtins").function("__import__", Arity::Any, import);
 }
@@ -50,6 +53,9 @@ impl Vm {
 
     /// Marks a point at which CPython runs Python code of its standard library, whose frames the engine lacks.
     pub(crate) fn run_library_code(&mut self, what: &str) -> PyResult<()> {
+        if self.frames.len() + self.open_initializers + MOST_LIBRARY_FRAMES > self.recursion_limit {
+            return unsupported!(self, "{what} near the recursion limit, where the standard library's frames count");
+        }
         if self.tracing.is_program_watching() {
             return unsupported!(
                 self,

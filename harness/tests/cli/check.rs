@@ -102,3 +102,10 @@ fn a_provoked_hazard_is_held_against_the_reference() {
     place.run("check case.py --hazards --out out").exits(1).says("the reference crashes or hangs: 1 finding");
     assert!(place.read("out/summary.md").contains("| findings | 1 |"));
 }
+
+#[test]
+fn a_warning_at_the_recursion_limit_is_unsupported_as_cpython_needs_frames_to_show_it() {
+    let program = "import warnings\ndef f():\n    try: f()\n    except RecursionError: warnings.warn('deep')\nf()\n";
+    let ran = Place::new().with("deep.py", program).run("check deep.py").exits(1);
+    ran.says("unsupported: showing a warning near the recursion limit").says("0 findings");
+}
