@@ -2,10 +2,14 @@
 import sys
 
 source = """\
-try:
-    a
-except :
-    pass
+class Manager:
+    def __enter__(self):
+        pass
+    def __exit__():
+        pass
+with Manager():
+    i
+pass
 """
 events = []
 
@@ -14,9 +18,9 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "<module>", 3) and events.count(here) == 1:
-        frame.f_lineno = 2
-    if here == ("line", "<module>", 3) and events.count(here) == 1:
+    if here == ("line", "<module>", 7) and events.count(here) == 1:
+        frame.f_lineno = 8
+    if here == ("line", "<module>", 7) and events.count(here) == 1:
         raise ValueError
     return tracer
 

@@ -2,12 +2,12 @@
 import sys
 
 source = """\
-for a in 1, 2:
-    def wide(a):
-        def f():
-            pass
-        f()
-    wide(0)
+def f(b):
+    try:
+        raise 
+    except : pass
+for a in 0, 0:
+    f(0)
 """
 events = []
 kept = {}
@@ -17,11 +17,12 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    dict(frame.f_locals)
-    if here == ("line", "wide", 5) and events.count(here) == 1:
+    if here == ("line", "f", 3) and events.count(here) == 1:
         kept["k0"] = frame
+    if here == ("exception", "f", 3) and events.count(here) == 2:
+        kept["k0"].clear()
     if here == ("line", "f", 4) and events.count(here) == 2:
-        kept["k0"].f_lineno = 5
+        kept["k0"].f_lineno = 1
     return tracer
 
 sys.settrace(tracer)
@@ -30,5 +31,3 @@ try:
 except BaseException:
     pass
 sys.settrace(None)
-for frame in kept.values():
-    dict(frame.f_locals)

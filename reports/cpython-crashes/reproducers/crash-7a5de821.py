@@ -2,11 +2,10 @@
 import sys
 
 source = """\
-for a in 1, 2:
-    def wide(a, /, b=(1,
-            a)[1], *, c=3):
-        pass
-    wide(0)
+for b in [0]:
+    pass
+1, *(0
+        or 0, )
 """
 events = []
 
@@ -15,8 +14,8 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "<module>", 2) and events.count(here) == 6:
-        frame.f_lineno = 3
+    if here == ("line", "<module>", 2) and events.count(here) == 1:
+        frame.f_lineno = 4
     return tracer
 
 sys.settrace(tracer)

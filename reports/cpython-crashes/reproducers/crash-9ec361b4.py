@@ -2,12 +2,12 @@
 import sys
 
 source = """\
-def f():
-    b = 0
-    [0 for b in [0]]
-    async def coro():
-        nonlocal b
-f()
+def f(a):
+    def peek():
+        nonlocal a
+    [0 for a in [0]]
+    a
+f(0)
 """
 events = []
 
@@ -16,8 +16,8 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "f", 3) and events.count(here) == 2:
-        frame.f_lineno = 2
+    if here == ("line", "f", 4) and events.count(here) == 2:
+        frame.f_lineno = 4
     return tracer
 
 sys.settrace(tracer)

@@ -2,13 +2,9 @@
 import sys
 
 source = """\
-def f(a):
-    len({2 for b in
-            ()})
-    len([1 for a in (1, 2) for a in
-            (1, 2)])
-c = f(f(1))
-f(0)
+len({2 for b in
+        ()})
+0([1 for a in [0] for a in (1, 2)])
 """
 events = []
 
@@ -17,8 +13,8 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "f", 5) and events.count(here) == 14:
-        frame.f_lineno = 2
+    if here == ("line", "<module>", 3) and events.count(here) == 2:
+        frame.f_lineno = 1
     return tracer
 
 sys.settrace(tracer)

@@ -16,7 +16,6 @@ for depth in (5, 20, 30, 60):
 def tracer(frame, event, arg):
     if frame.f_code.co_filename not in ("<case>", "<string>"):
         return None
-    here = (event, frame.f_code.co_name, frame.f_lineno)
     return tracer
 
 sys.settrace(tracer)

@@ -38,7 +38,6 @@ for install, installed in (sys.settrace, sys.gettrace), (sys.setprofile, sys.get
 def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
-    here = (event, frame.f_code.co_name, frame.f_lineno)
     return tracer
 
 sys.settrace(tracer)

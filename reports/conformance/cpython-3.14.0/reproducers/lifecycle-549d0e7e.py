@@ -21,8 +21,8 @@ def tracer(frame, event, arg):
     events.append(here)
     if here == ("call", "__del__", 4):
         seen.append(here)
-    if here == ("call", "<lambda>", 2) and events.count(here) == 1:
-        kept["k0"] = frame
+    if here == ("return", "<lambda>", 2) and events.count(here) == 1:
+        kept["k1"] = frame
     return tracer
 
 sys.settrace(tracer)

@@ -2,7 +2,13 @@
 import sys
 
 source = """\
-sum(0 for x in ())
+async def agen(b):
+    yield 
+async def task(a):
+    async for x in agen(0):
+        pass
+co = task(0)
+co.send(None)
 """
 seen = []
 events = []
@@ -13,8 +19,8 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("return", "<genexpr>", 1) and events.count(here) == 1:
-        kept["k0"] = frame
+    if here == ("call", "agen", 1) and events.count(here) == 1:
+        kept["k2"] = frame
     return tracer
 
 sys.settrace(tracer)
@@ -23,7 +29,7 @@ try:
 except BaseException:
     pass
 sys.settrace(None)
-seen.append(kept["k0"].f_back is None)
+seen.append(kept["k2"].f_back is None)
 
 # CPython 3.14.0 gives [False]
 assert seen == [True], seen

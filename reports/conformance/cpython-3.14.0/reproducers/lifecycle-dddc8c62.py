@@ -2,11 +2,14 @@
 import sys
 
 source = """\
-for x in 1, 2:
-    async def agen(a):
+i = 0
+while True:
+    i += 1
+    if i > 2: break
+    def gen():
         yield 
-    ag = agen(0)
-    list(ag.__anext__())
+    jt = gen()
+    next(jt)
 """
 seen = []
 
@@ -14,7 +17,7 @@ def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    if here == ("call", "agen", 3):
+    if here == ("call", "gen", 6):
         seen.append(here)
     return tracer
 
@@ -26,4 +29,4 @@ except BaseException:
 sys.settrace(None)
 
 # CPython 3.14.0 gives []
-assert seen == [('call', 'agen', 3)], seen
+assert seen == [('call', 'gen', 6)], seen

@@ -8,7 +8,7 @@ async def coro(a):
 co = coro(0)
 fr = co.cr_frame
 try:
-    co.throw(GeneratorExit)
+    co.send(None)
 except :
     pass
 print(fr.f_back and 0)
@@ -18,7 +18,6 @@ seen = []
 def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
-    here = (event, frame.f_code.co_name, frame.f_lineno)
     return tracer
 
 sys.stdout = output = io.StringIO()

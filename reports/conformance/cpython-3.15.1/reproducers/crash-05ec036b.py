@@ -61,7 +61,7 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here[:2] == ("line", "<genexpr>") and [each[:2] for each in events].count(here[:2]) == 14:
+    if here[:2] == ("line", "<genexpr>") and [each[:2] for each in events].count(here[:2]) == 2:
         frame.f_lineno = 43
     return tracer
 

@@ -2,12 +2,12 @@
 import sys
 
 source = """\
-for b in [0]:
-    if (0
-            < 0):
-        pass
-(0
-        or 0), 0
+def f(x):
+    sum(0
+            for c in ())
+def f1(*t):
+    f(2)
+f1(sum(0 for x in ()))
 """
 events = []
 
@@ -16,8 +16,8 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "<module>", 3) and events.count(here) == 1:
-        frame.f_lineno = 5
+    if here == ("line", "<genexpr>", 3) and events.count(here) == 1:
+        frame.f_lineno = 2
     return tracer
 
 sys.settrace(tracer)

@@ -2,7 +2,20 @@
 import sys
 
 source = """\
-(0 for b in 0)
+# athrow() takes any number of arguments, and complains only when it is awaited. The generator then counts as running.
+# An athrow() that ends in a later step than its first can be awaited again.
+async def numbers():
+    yield 1
+
+
+for arguments in (), (KeyError, None, None, None):
+    generator = numbers()
+    step = generator.athrow(*arguments)
+    for _ in range(3):
+        try:
+            step.send(None)
+        except BaseException as error:
+            print(repr(error), generator.ag_running)
 """
 seen = []
 
@@ -10,7 +23,7 @@ def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    if here == ("exception", "<module>", 1):
+    if here == ("line", "<module>", 10):
         seen.append(here)
     return tracer
 
@@ -21,5 +34,14 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# CPython 3.15.1 gives [('exception', '<module>', 1), ('exception', '<module>', 1)]
-assert seen == [('exception', '<module>', 1)], seen
+# CPython 3.15.1 gives []
+assert seen == [
+    ('line', '<module>', 10),
+    ('line', '<module>', 10),
+    ('line', '<module>', 10),
+    ('line', '<module>', 10),
+    ('line', '<module>', 10),
+    ('line', '<module>', 10),
+    ('line', '<module>', 10),
+    ('line', '<module>', 10),
+], seen

@@ -2,12 +2,12 @@
 import sys
 
 source = """\
-async def agen(x):
+async def agen(b):
     yield 
-async def coro(x):
-    async for b in agen(2):
+async def task(a):
+    async for x in agen(0):
         pass
-co = coro(0)
+co = task(0)
 co.send(None)
 """
 seen = []
@@ -16,7 +16,7 @@ def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    if here == ("exception", "coro", 4):
+    if here == ("exception", "task", 4):
         seen.append(here)
     return tracer
 
@@ -27,5 +27,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# CPython 3.15.1 gives [('exception', 'coro', 4)]
-assert seen == [('exception', 'coro', 4), ('exception', 'coro', 4)], seen
+# CPython 3.15.1 gives [('exception', 'task', 4)]
+assert seen == [('exception', 'task', 4), ('exception', 'task', 4)], seen

@@ -2,10 +2,10 @@
 import sys
 
 source = """\
-def gen(a):
-    yield 
-for a in gen(
-        0):
+def f(a):
+    pass
+for c in [f(
+        0)]:
     pass
 """
 seen = []
@@ -16,7 +16,7 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "<module>", 3) and events.count(here) == 3:
+    if here == ("line", "<module>", 5) and events.count(here) == 1:
         try:
             frame.f_lineno = 4
             seen.append("done")

@@ -2,29 +2,7 @@
 import sys
 
 source = """\
-x = 0
-def f1(a):
-    len
-    class Operand2:
-        def step(self, *t):
-            class Counter3:
-                def __init__(self): self.left = [1, 2]
-                def __iter__(self): return self
-                def __next__(self):
-                    return self.left.pop()
-            class Manager4:
-                def __enter__(self): pass
-                def __exit__(self, kind, error, trace):
-                    pass
-            for x in Counter3():
-                pass
-            else:
-                with Manager4():
-                    pass
-        __add__ = __rsub__ = __neg__ = __getitem__ = __call__ = __lt__ = step
-    u = [Operand2() < 1]
-# no code
-b = f1(x)
+[0 for b in 0]
 """
 seen = []
 events = []
@@ -34,10 +12,10 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("call", "__enter__", 12):
-        seen.append(here)
-    if here == ("line", "step", 15) and events.count(here) == 2:
-        frame.f_lineno = 18
+    if here == ("exception", "<module>", 1):
+        seen.append("b" in frame.f_locals)
+    if here == ("line", "<module>", 1) and events.count(here) == 1:
+        frame.f_lineno = 1
     return tracer
 
 sys.settrace(tracer)
@@ -47,5 +25,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# CPython 3.15.1 gives []
-assert seen == [('call', '__enter__', 12)], seen
+# CPython 3.15.1 gives [False]
+assert seen == [True], seen

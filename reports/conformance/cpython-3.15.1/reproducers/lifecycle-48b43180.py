@@ -30,7 +30,6 @@ seen = []
 def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
-    here = (event, frame.f_code.co_name, frame.f_lineno)
     return tracer
 
 sys.unraisablehook = lambda report: seen.append(type(report.exc_value).__name__)

@@ -2,7 +2,7 @@
 import sys
 
 source = """\
-{0 for b in 0}
+[0 for a in 0]
 """
 seen = []
 

@@ -2,7 +2,7 @@
 import sys
 
 source = """\
-sum(0 for c in ())
+any(a for a in range(2))
 """
 seen = []
 events = []
@@ -12,9 +12,9 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("exception", "<genexpr>", 1):
+    if here == ("return", "<genexpr>", 1):
         seen.append(here)
-    if here == ("call", "<genexpr>", 1) and events.count(here) == 1:
+    if here == ("line", "<genexpr>", 1) and events.count(here) == 1:
         frame.f_locals[".0"] = 7
     return tracer
 
@@ -25,5 +25,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# CPython 3.15.1 gives []
-assert seen == [('exception', '<genexpr>', 1)], seen
+# CPython 3.15.1 gives [('return', '<genexpr>', 1), ('return', '<genexpr>', 1), ('return', '<genexpr>', 1)]
+assert seen == [('return', '<genexpr>', 1)], seen

@@ -3,28 +3,48 @@ import io
 import sys
 
 source = """\
-# The three ways to format, with their errors.
-def attempt(action, *args):
+# What dir() and the lookups of builtin types ask, and what their errors tell.
+def attempt(action):
     try:
-        print(ascii(action(*args)))
-    except Exception as error:
-        print(type(error).__name__, error)
+        print(action())
+    except BaseException as error:
+        print(repr(error))
 
 
-for value in (-1234567, 1234.5678, "abc"):
-    for spec in ("*^12", "+012,", "#_x", ".3", "10.2e", "z.0%"):
-        attempt(format, value, spec)
-    for template in ("%-9r|", "%+08d", "%#.3g", "%s %s", "%(key)s", "%y"):
-        attempt(template.__mod__, value)
-for template in ("{0.real:{width}} {1[0]!r}", "{} {0}", "{2}", "{0!x}", "{", "{{}}"):
-    attempt(lambda: template.format(7, ["a"], width=4))
+
+class Watched(type):
+    def __getattribute__(cls, name):
+        print(name)
+        return super().__getattribute__(name)
+
+
+class Item(metaclass=Watched):
+    hidden = property()
+    borrowed = vars(dict)["fromkeys"]
+
+
+class Stack(list):
+    pass
+
+
+dir(Item())
+attempt(lambda: Item().borrowed)
+attempt(lambda: vars(Item)["hidden"].__name__)
+attempt(lambda: object.__getattribute__(Stack, "append"))
+attempt(lambda: Stack().append())
+attempt(Stack().append)
+attempt(lambda: Stack.__new__.__self__)
+for action in lambda: Item().hidden, lambda: Item().hidden(), lambda: delattr(Item(), "x"), lambda: delattr(Stack, "x"):
+    try:
+        action()
+    except AttributeError as error:
+        print(error.name)
 """
 seen = []
 
 def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
-    here = (event, frame.f_code.co_name, frame.f_lineno)
     return tracer
 
 sys.stdout = output = io.StringIO()
@@ -37,5 +57,5 @@ sys.settrace(None)
 sys.stdout = sys.__stdout__
 seen += output.getvalue().splitlines()
 
-# CPython 3.15.1 gives ['TypeError not enough arguments for format string (got 1)']
-assert seen[9:10] == ['TypeError not enough arguments for format string'], seen[9:10]
+# CPython 3.15.1 gives ['x']
+assert seen[11:12] == ['None'], seen[11:12]

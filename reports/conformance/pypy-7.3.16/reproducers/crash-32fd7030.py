@@ -2,9 +2,15 @@
 import sys
 
 source = """\
-x = 0
-raise ValueError(
-        3)
+b = 0
+pass
+def f2(x):
+    
+    def f3(a):
+        pass
+    f3(
+            b)
+f2(b)
 """
 events = []
 
@@ -13,8 +19,9 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "<module>", 2) and events.count(here) == 2:
-        frame.f_lineno = 2
+    dict(frame.f_locals)
+    if here == ("line", "f2", 8) and events.count(here) == 1:
+        frame.f_lineno = 4
     return tracer
 
 sys.settrace(tracer)

@@ -13,7 +13,6 @@ for b in [0]:
 def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
-    here = (event, frame.f_code.co_name, frame.f_lineno)
     return tracer
 
 sys.settrace(tracer)

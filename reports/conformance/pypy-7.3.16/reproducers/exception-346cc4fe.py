@@ -2,23 +2,20 @@
 import sys
 
 source = """\
-# A key that is no string draws a warning, slot wrappers can serve as hooks, and object cannot change a class.
-class Odd:
-    locals()[0] = None
+# athrow() takes any number of arguments, and complains only when it is awaited. The generator then counts as running.
+# An athrow() that ends in a later step than its first can be awaited again.
+async def numbers():
+    yield 1
 
 
-class Record(dict):
-    __setattr__ = dict.__setitem__
-
-
-record = Record()
-record.size = 1
-print(record)
-for change in lambda: object.__setattr__(Odd, "x", 1), lambda: type.__dict__["__doc__"].__set__(list, ""):
-    try:
-        change()
-    except TypeError as error:
-        print(error)
+for arguments in (), (KeyError, None, None, None):
+    generator = numbers()
+    step = generator.athrow(*arguments)
+    for _ in range(3):
+        try:
+            step.send(None)
+        except BaseException as error:
+            print(repr(error), generator.ag_running)
 """
 seen = []
 
@@ -26,7 +23,7 @@ def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    if here == ("line", "<module>", 6):
+    if here == ("line", "<module>", 10):
         seen.append(here)
     return tracer
 
@@ -38,4 +35,13 @@ except BaseException:
 sys.settrace(None)
 
 # PyPy 7.3.16 (Python 3.9.19) gives []
-assert seen == [('line', '<module>', 6)], seen
+assert seen == [
+    ('line', '<module>', 10),
+    ('line', '<module>', 10),
+    ('line', '<module>', 10),
+    ('line', '<module>', 10),
+    ('line', '<module>', 10),
+    ('line', '<module>', 10),
+    ('line', '<module>', 10),
+    ('line', '<module>', 10),
+], seen

@@ -2,13 +2,9 @@
 import sys
 
 source = """\
-async def agen(x):
-    yield 
-async def coro(x):
-    async for b in agen(2):
-        pass
-co = coro(0)
-co.send(None)
+async def task(b):
+    pass
+for a in task(0).__await__(): pass
 """
 seen = []
 
@@ -16,7 +12,7 @@ def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    if here == ("exception", "coro", 4):
+    if here == ("exception", "<module>", 3):
         seen.append(here)
     return tracer
 
@@ -27,5 +23,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# PyPy 7.3.16 (Python 3.9.19) gives [('exception', 'coro', 4)]
-assert seen == [('exception', 'coro', 4), ('exception', 'coro', 4)], seen
+# PyPy 7.3.16 (Python 3.9.19) gives []
+assert seen == [('exception', '<module>', 3)], seen

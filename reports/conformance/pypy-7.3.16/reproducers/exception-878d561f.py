@@ -3,23 +3,13 @@ import io
 import sys
 
 source = """\
-class AsyncManager:
-    async def __aenter__(self):
-        pass
-    async def __aexit__(*t):
-        pass
-async def coro(c):
-    async with AsyncManager():
-        pass
-async def coro2(a):
+def keep(b):
     try:
-        await coro(3)
-    finally:
-        try:
-            co
-        except BaseException as err:
-            print(err.__traceback__.tb_lineno)
-list(coro2(1).__await__())
+        sum(0 for c in ())
+    except BaseException as err:
+        return err.__traceback__.tb_next.tb_frame
+fr = keep(3)
+print(fr.f_lineno)
 """
 seen = []
 events = []
@@ -29,7 +19,7 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("call", "__aexit__", 4) and events.count(here) == 1:
+    if here == ("call", "<genexpr>", 3) and events.count(here) == 1:
         raise ValueError
     return tracer
 
@@ -43,5 +33,5 @@ sys.settrace(None)
 sys.stdout = sys.__stdout__
 seen += output.getvalue().splitlines()
 
-# PyPy 7.3.16 (Python 3.9.19) gives ['14']
-assert seen == ['11'], seen
+# PyPy 7.3.16 (Python 3.9.19) gives ['26']
+assert seen == ['3'], seen

@@ -1,28 +1,41 @@
 # the f_back chain goes on too far
 import sys
-import traceback
 
 source = """\
-# f_back of a running, a returned and a generator frame, and of the inner generator of `yield from`.
+# A delegating frame does not count as recursion during throw(), and code can be made awaitable, swapped or finalised.
 import sys
-def caller_of(frame):
-    return frame.f_back and frame.f_back.f_code.co_name
-def returned():
-    return sys._getframe()
+
+
 def inner():
     try:
-        yield caller_of(sys._getframe())
-    except KeyError:
-        yield caller_of(sys._getframe())
+        yield
     finally:
-        print("closed from", caller_of(sys._getframe()))
+        try:
+            sys.setrecursionlimit(1)
+        except RecursionError as error:
+            print(error, sys.getrecursionlimit())
+
+
 def outer():
     yield from inner()
-print(caller_of(returned()))
-gen = outer()
-print(caller_of(gen.gi_frame), next(gen), caller_of(gen.gi_frame))
-print(gen.throw(KeyError()))
-gen.close()
+
+
+async def waiting():
+    await outer()
+
+
+outer.__code__ = outer.__code__.replace(co_flags=outer.__code__.co_flags | 0x100)
+coroutine = waiting()
+coroutine.send(None)
+try:
+    coroutine.throw(KeyError)
+except KeyError:
+    pass
+generator = inner()
+next(generator)
+generator.__del__()
+print(generator.gi_frame)
+waiting.__code__ = inner.__code__
 """
 seen = []
 
@@ -30,8 +43,8 @@ def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    if here == ("call", "inner", 9):
-        seen.append([(each.name, each.lineno) for each in traceback.extract_stack(frame) if each.filename == "<case>"])
+    if here == ("call", "inner", 7):
+        seen.append(frame.f_back is None)
     return tracer
 
 sys.settrace(tracer)
@@ -41,5 +54,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# PyPy 7.3.16 (Python 3.9.19) gives [[('<module>', 19), ('outer', 15), ('inner', 9)]]
-assert seen == [[('outer', 15), ('inner', 9)]], seen
+# PyPy 7.3.16 (Python 3.9.19) gives [False]
+assert seen == [False, False], seen

@@ -2,10 +2,10 @@
 import sys
 
 source = """\
-for c in 0, 1:
-    if (c
-            and 3):
-        pass
+def wide():
+    pass
+(0
+        if 1 else 1)
 """
 seen = []
 
@@ -13,7 +13,7 @@ def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    if here == ("line", "<module>", 3):
+    if here == ("line", "<module>", 4):
         seen.append(here)
     return tracer
 
@@ -24,5 +24,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# PyPy 7.3.16 (Python 3.9.19) gives [('line', '<module>', 3)]
+# PyPy 7.3.16 (Python 3.9.19) gives [('line', '<module>', 4)]
 assert seen == [], seen

@@ -2,55 +2,14 @@
 import sys
 
 source = """\
-# yield from, await, async for and async with, driven by hand and thrown into.
-class Pause:
-    def __await__(self):
-        return (yield "paused")
-
-
-class Session:
-    async def __aenter__(self):
-        return await Pause()
-
-    async def __aexit__(self, *details):
-        return False
-
-
-async def numbers():
-    yield None
-    await Pause()
-    yield 2
-
-
-async def task():
-    async with Session() as token:
-        return token, [n async for n in numbers()]
-
-
-def inner():
-    try:
-        yield 1
-    except KeyError:
-        return "recovered"
-
-
-def outer():
-    print((yield from inner()))
-    raise StopIteration
-
-
-running = task()
-try:
-    while True:
-        print(running.send(None))
-except StopIteration as stop:
-    print(stop.value)
-relay = outer()
-next(relay)
-try:
-    relay.throw(KeyError)
-except RuntimeError as error:
-    print(error, repr(error.__cause__))
+class Meta:
+    def __prepare__(name, bases):
+        class Namespace:
+            def __getitem__(self, key):
+                pass
+        return Namespace()
+class Plain(metaclass=Meta):
+    pass
 """
 seen = []
 
@@ -58,7 +17,8 @@ def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    seen.append(here)
+    if here == ("call", "Plain", 7):
+        seen.append(here)
     return tracer
 
 sys.settrace(tracer)
@@ -68,5 +28,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# PyPy 7.3.16 (Python 3.9.19) gives [('line', '<listcomp>', 23)]
-assert seen[42:43] == [('exception', '<listcomp>', 23)], seen[42:43]
+# PyPy 7.3.16 (Python 3.9.19) gives []
+assert seen == [('call', 'Plain', 7)], seen

@@ -2,26 +2,40 @@
 import sys
 
 source = """\
-# f_back of a running, a returned and a generator frame, and of the inner generator of `yield from`.
+# A delegating frame does not count as recursion during throw(), and code can be made awaitable, swapped or finalised.
 import sys
-def caller_of(frame):
-    return frame.f_back and frame.f_back.f_code.co_name
-def returned():
-    return sys._getframe()
+
+
 def inner():
     try:
-        yield caller_of(sys._getframe())
-    except KeyError:
-        yield caller_of(sys._getframe())
+        yield
     finally:
-        print("closed from", caller_of(sys._getframe()))
+        try:
+            sys.setrecursionlimit(1)
+        except RecursionError as error:
+            print(error, sys.getrecursionlimit())
+
+
 def outer():
     yield from inner()
-print(caller_of(returned()))
-gen = outer()
-print(caller_of(gen.gi_frame), next(gen), caller_of(gen.gi_frame))
-print(gen.throw(KeyError()))
-gen.close()
+
+
+async def waiting():
+    await outer()
+
+
+outer.__code__ = outer.__code__.replace(co_flags=outer.__code__.co_flags | 0x100)
+coroutine = waiting()
+coroutine.send(None)
+try:
+    coroutine.throw(KeyError)
+except KeyError:
+    pass
+generator = inner()
+next(generator)
+generator.__del__()
+print(generator.gi_frame)
+waiting.__code__ = inner.__code__
 """
 seen = []
 
@@ -29,7 +43,7 @@ def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    if here == ("call", "outer", 15):
+    if here == ("call", "inner", 7):
         seen.append(here)
     return tracer
 
@@ -40,5 +54,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# PyPy 7.3.16 (Python 3.9.19) gives [('call', 'outer', 15), ('call', 'outer', 15)]
-assert seen == [('call', 'outer', 15)], seen
+# PyPy 7.3.16 (Python 3.9.19) gives [('call', 'inner', 7)]
+assert seen == [('call', 'inner', 7), ('call', 'inner', 7)], seen

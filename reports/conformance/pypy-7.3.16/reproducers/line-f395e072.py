@@ -2,9 +2,9 @@
 import sys
 
 source = """\
-x = 0
-def keep(a, /,
-        b=0):
+b = 3
+def gen(x,
+        c=2):
     pass
 pass
 """

@@ -2,12 +2,11 @@
 import sys
 
 source = """\
-class Operand:
+def f(a):
     pass
-async def agen(b):
-    yield 
-ag = agen(0)
-list(ag.__anext__())
+class Manager:
+    pass
+f(0)
 """
 seen = []
 events = []
@@ -18,9 +17,9 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "Operand", 2) and events.count(here) == 1:
+    if here == ("line", "Manager", 4) and events.count(here) == 1:
         kept["k0"] = frame
-    if here == ("return", "agen", 4) and events.count(here) == 1:
+    if here == ("line", "f", 2) and events.count(here) == 1:
         kept["k0"].clear()
         seen.append("__module__" in kept["k0"].f_locals)
     return tracer

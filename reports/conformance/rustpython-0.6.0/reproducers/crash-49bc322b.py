@@ -2,9 +2,17 @@
 import sys
 
 source = """\
-def f(b=0):
-    pass
-f()
+for b in [0]:
+    def wrap(inner):
+        def wrapper(*t):
+            pass
+        return wrapper
+    def f(x):
+        @wrap
+        def f3():
+            pass
+        f3()
+    f(0)
 """
 events = []
 kept = {}
@@ -14,10 +22,10 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "f", 2) and events.count(here) == 1:
-        kept["k2"] = frame
-    if here == ("return", "<module>", 3) and events.count(here) == 1:
-        kept["k2"].f_locals["b"] = 7
+    if here == ("return", "wrapper", 4) and events.count(here) == 1:
+        kept["k1"] = frame
+    if here == ("return", "<module>", 1) and events.count(here) == 1:
+        kept["k1"].f_locals["t"] = 7
     return tracer
 
 sys.settrace(tracer)

@@ -19,7 +19,6 @@ except Exception as err:
 def tracer(frame, event, arg):
     if frame.f_code.co_filename not in ("<case>", "<string>"):
         return None
-    here = (event, frame.f_code.co_name, frame.f_lineno)
     return tracer
 
 sys.settrace(tracer)

@@ -2,11 +2,14 @@
 import sys
 
 source = """\
-async def coro(x):
-    async def agen(a):
-        yield 
-    async for x in agen(2): pass
-co = coro(0); co.send(None)
+for b in [0]:
+    class Manager:
+        def __enter__(self):
+            pass
+        def __exit__():
+            pass
+    with Manager():
+        pass
 """
 seen = []
 events = []
@@ -16,10 +19,10 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "coro", 4):
+    if here == ("return", "<module>", 1):
         seen.append(here)
-    if here == ("line", "coro", 4) and events.count(here) == 2:
-        frame.f_lineno = 2
+    if here == ("line", "<module>", 8) and events.count(here) == 1:
+        frame.f_lineno = 1
     return tracer
 
 sys.settrace(tracer)
@@ -29,10 +32,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# RustPython 0.6.0 (Python 3.14.0) gives [('line', 'coro', 4), ('line', 'coro', 4)]
-assert seen == [
-    ('line', 'coro', 4),
-    ('line', 'coro', 4),
-    ('line', 'coro', 4),
-    ('line', 'coro', 4),
-], seen
+# RustPython 0.6.0 (Python 3.14.0) gives []
+assert seen == [('return', '<module>', 1)], seen

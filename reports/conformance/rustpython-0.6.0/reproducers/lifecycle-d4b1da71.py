@@ -2,14 +2,19 @@
 import sys
 
 source = """\
-async def coro(x):
+async def agen(a):
+    yield 
     class Pause:
         def __await__(self):
             yield 
     await Pause()
-def gen(b):
-    co = coro(0); co.send(None)
-gen(0)
+def f(c):
+    async def coro(x):
+        async for a in agen(1):
+            pass
+    co = coro(0)
+    co.send(None)
+f(0)
 """
 seen = []
 
@@ -17,7 +22,7 @@ def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    if here == ("call", "__await__", 4):
+    if here == ("call", "__await__", 5):
         seen.append(frame.f_back.f_code.co_name)
     return tracer
 
@@ -28,5 +33,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# RustPython 0.6.0 (Python 3.14.0) gives ['coro']
+# RustPython 0.6.0 (Python 3.14.0) gives ['agen']
 assert seen == ['<module>'], seen

@@ -2,7 +2,7 @@
 import sys
 
 source = """\
-sum(0 for x in ())
+sum(0 for c in ())
 """
 seen = []
 

@@ -2,20 +2,14 @@
 import sys
 
 source = """\
-# With no extra names left, pop hashes its key once and del twice.
-import sys
-class Key:
-    def __hash__(self):
-        print("hashed")
-        return 1
-view = (lambda: sys._getframe())().f_locals
-view["extra"] = 1
-del view["extra"]
-print(view.pop(Key(), None))
-try:
-    del view[Key()]
-except KeyError:
-    print("absent")
+class Meta(type):
+    def __prepare__(name, bases):
+        class Namespace(dict):
+            def __getitem__(self, key):
+                pass
+        return Namespace()
+class Plain(metaclass=Meta):
+    pass
 """
 seen = []
 
@@ -23,7 +17,7 @@ def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    if here == ("call", "__hash__", 4):
+    if here == ("call", "__getitem__", 4):
         seen.append(here)
     return tracer
 
@@ -34,9 +28,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# RustPython 0.6.0 (Python 3.14.0) gives [('call', '__hash__', 4), ('call', '__hash__', 4), ('call', '__hash__', 4), ('call', '__hash__', 4)]
-assert seen == [
-    ('call', '__hash__', 4),
-    ('call', '__hash__', 4),
-    ('call', '__hash__', 4),
-], seen
+# RustPython 0.6.0 (Python 3.14.0) gives [('call', '__getitem__', 4), ('call', '__getitem__', 4), ('call', '__getitem__', 4), ('call', '__getitem__', 4), ('call', '__getitem__', 4)]
+assert seen == [('call', '__getitem__', 4)], seen

@@ -15,7 +15,6 @@ seen = []
 def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
-    here = (event, frame.f_code.co_name, frame.f_lineno)
     return tracer
 
 sys.stdout = output = io.StringIO()

@@ -1,13 +1,13 @@
-# the subject crashes after a jump that follows another
+# f_locals lacks a variable after a jump
 import sys
 
 source = """\
-[0 for c in (0,
-        ) for c in
-        [0, 1]]
-0([1 for a in 0 for a in
-        ()])
+def f(a):
+    [2 for a in ()]
+    pass
+f(0)
 """
+seen = []
 events = []
 
 def tracer(frame, event, arg):
@@ -15,10 +15,9 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "<module>", 4) and events.count(here) == 1:
-        frame.f_lineno = 4
-    if here == ("line", "<module>", 2) and events.count(here) == 1:
-        frame.f_lineno = 5
+    if here == ("line", "f", 3) and events.count(here) == 1:
+        frame.f_lineno = 2
+        seen.append("a" in frame.f_locals)
     return tracer
 
 sys.settrace(tracer)
@@ -27,3 +26,6 @@ try:
 except BaseException:
     pass
 sys.settrace(None)
+
+# PyPy 7.3.16 (Python 3.9.19) gives [False]
+assert seen == [True], seen

@@ -1,13 +1,13 @@
-# the run goes wrong after the tracer raises in a line event
+# the run goes wrong after the tracer raises on a line that has run before
 import sys
 
 source = """\
-def f():
+def thunk():
     try:
-        [0 for b in [0]]
+        [0 for x in [0]]
     except :
         pass
-f()
+thunk()
 """
 seen = []
 events = []
@@ -17,8 +17,8 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "f", 3) and events.count(here) == 2:
-        raise NameError
+    if here == ("line", "thunk", 3) and events.count(here) == 2:
+        raise ValueError
     return tracer
 
 sys.settrace(tracer)
@@ -30,5 +30,5 @@ except BaseException as raised:
 sys.settrace(None)
 seen.append(type(error).__name__)
 
-# CPython 3.14.0 gives ['NameError']
+# CPython 3.14.0 gives ['ValueError']
 assert seen == ['NoneType'], seen

@@ -1,18 +1,20 @@
-# extra line event
+# the subject does not finish after a jump that the reference refuses
 import sys
 
 source = """\
-(0 for _ in [
-        0])
+0(0([
+        [[[[
+        0 for x in 0] for x in 0] for x in 0] for x in 0] for x in 0]))
 """
-seen = []
+events = []
 
 def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    if here == ("line", "<module>", 2):
-        seen.append(here)
+    events.append(here)
+    if here == ("line", "<module>", 3) and events.count(here) == 1:
+        frame.f_lineno = 2
     return tracer
 
 sys.settrace(tracer)
@@ -21,6 +23,3 @@ try:
 except BaseException:
     pass
 sys.settrace(None)
-
-# CPython 3.15.1 gives [('line', '<module>', 2)]
-assert seen == [], seen

@@ -1,12 +1,9 @@
-# a jump is refused with ValueError "can't jump into the body of a try statement"
+# the subject does not finish after a jump
 import sys
 
 source = """\
-try:
-    {0 for b in 0}
-finally: pass
+0(0([[[[[0 for x in 0] for x in 0] for x in 0] for x in 0] for x in 0]))
 """
-seen = []
 events = []
 
 def tracer(frame, event, arg):
@@ -15,11 +12,7 @@ def tracer(frame, event, arg):
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
     if here == ("line", "<module>", 1) and events.count(here) == 1:
-        try:
-            frame.f_lineno = 3
-            seen.append("done")
-        except Exception as result:
-            seen.append(type(result).__name__)
+        frame.f_lineno = 1
     return tracer
 
 sys.settrace(tracer)
@@ -28,6 +21,3 @@ try:
 except BaseException:
     pass
 sys.settrace(None)
-
-# PyPy 7.3.16 (Python 3.9.19) gives ['ValueError']
-assert seen == ['done'], seen

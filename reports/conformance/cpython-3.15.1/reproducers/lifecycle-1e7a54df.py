@@ -1,25 +1,21 @@
-# the run goes wrong after a jump
+# extra events for closing a generator
 import sys
 
 source = """\
-async def agen(b):
-    yield 
-ag = agen(0)
-list(ag.__anext__())
-pass
+async def coro(x):
+    async def agen(a):
+        yield 
+    await anext(agen(3))
+list(coro(0).__await__())
 """
 seen = []
-events = []
 
 def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    events.append(here)
-    if here == ("call", "agen", 2):
+    if here == ("exception", "coro", 4):
         seen.append(here)
-    if here == ("line", "<module>", 5) and events.count(here) == 1:
-        frame.f_lineno = 1
     return tracer
 
 sys.settrace(tracer)
@@ -29,5 +25,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# CPython 3.14.0 gives []
-assert seen == [('call', 'agen', 2)], seen
+# CPython 3.15.1 gives []
+assert seen == [('exception', 'coro', 4)], seen

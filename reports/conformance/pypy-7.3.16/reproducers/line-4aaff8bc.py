@@ -1,26 +1,22 @@
-# extra unraisable StopIteration
+# wrong f_lineno of a caller
 import sys
 
 source = """\
-def gen(a):
-    yield 
-it = gen(1)
-next(it)
-del it
+def f(b):
+    pass
+[0 for c in [0] for a in
+        map(f, [0])]
 """
 seen = []
-events = []
 
 def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    events.append(here)
-    if here == ("return", "gen", 2) and events.count(here) == 2:
-        raise StopIteration
+    if here == ("call", "f", 1):
+        seen.append(frame.f_back.f_lineno)
     return tracer
 
-sys.unraisablehook = lambda report: seen.append(type(report.exc_value).__name__)
 sys.settrace(tracer)
 try:
     exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
@@ -28,5 +24,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# CPython 3.15.1 gives ['StopIteration']
-assert seen == [], seen
+# PyPy 7.3.16 (Python 3.9.19) gives [3]
+assert seen == [4], seen

@@ -1,0 +1,31 @@
+# a program that uses f_generator gives another result
+import io
+import sys
+
+source = """\
+def gen(a):
+    yield 
+it = gen(0)
+fr = it.gi_frame
+it.close()
+print(getattr(fr, 'f_generator') is None)
+"""
+seen = []
+
+def tracer(frame, event, arg):
+    if frame.f_code.co_filename != "<case>":
+        return None
+    return tracer
+
+sys.stdout = output = io.StringIO()
+sys.settrace(tracer)
+try:
+    exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
+except BaseException:
+    pass
+sys.settrace(None)
+sys.stdout = sys.__stdout__
+seen += output.getvalue().splitlines()
+
+# CPython 3.14.0 gives ['False']
+assert seen == ['True'], seen

@@ -1,0 +1,31 @@
+# wrong line number in a line event in a comprehension
+import sys
+
+source = """\
+{0 for b in
+        [0] for a in
+        range(2)}
+"""
+seen = []
+
+def tracer(frame, event, arg):
+    if frame.f_code.co_filename != "<case>":
+        return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    if here == ("line", "<setcomp>", 3):
+        seen.append(here)
+    return tracer
+
+sys.settrace(tracer)
+try:
+    exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
+except BaseException:
+    pass
+sys.settrace(None)
+
+# PyPy 7.3.16 (Python 3.9.19) gives [('line', '<setcomp>', 3)]
+assert seen == [
+    ('line', '<setcomp>', 3),
+    ('line', '<setcomp>', 3),
+    ('line', '<setcomp>', 3),
+], seen

@@ -1,0 +1,31 @@
+# extra line event at `break`
+import sys
+
+source = """\
+while 2:
+    try:
+        pass
+    except :
+        pass
+    break
+pass
+"""
+seen = []
+
+def tracer(frame, event, arg):
+    if frame.f_code.co_filename != "<case>":
+        return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    if here == ("line", "<module>", 6):
+        seen.append(here)
+    return tracer
+
+sys.settrace(tracer)
+try:
+    exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
+except BaseException:
+    pass
+sys.settrace(None)
+
+# PyPy 7.3.16 (Python 3.9.19) gives [('line', '<module>', 6)]
+assert seen == [], seen

@@ -1,0 +1,28 @@
+# unexpected RuntimeError
+import sys
+
+source = """\
+async def agen(a):
+    yield 
+ag = agen(0)
+list(ag.athrow(StopIteration))
+"""
+seen = []
+
+def tracer(frame, event, arg):
+    if frame.f_code.co_filename != "<case>":
+        return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    if here == ("exception", "<module>", 4):
+        seen.append(here)
+    return tracer
+
+sys.settrace(tracer)
+try:
+    exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
+except BaseException:
+    pass
+sys.settrace(None)
+
+# RustPython 0.6.0 (Python 3.14.0) gives [('exception', '<module>', 4)]
+assert seen == [], seen
