@@ -3,7 +3,7 @@
 use num_traits::ToPrimitive;
 
 use crate::data::prelude::*;
-use crate::data::{Range, scalar_compare};
+use crate::data::{NativeIterator, Range, scalar_compare};
 
 pub(super) fn register(builtins: &Builtins) {
     builtins
@@ -13,6 +13,11 @@ pub(super) fn register(builtins: &Builtins) {
             "abs",
             |args| if let [Value::Int(number)] = args { number.checked_abs().map(Value::Int) } else { None },
         )
+        .shortcut(
+            "iter",
+            |args| if let [list @ Value::List(_)] = args { NativeIterator::of_builtin(list) } else { None },
+        )
+        .shortcut("next", |args| if let [Value::Iterator(items)] = args { items.next_without_vm() } else { None })
         .shortcut("max", |args| extreme(args, CompareOp::Gt))
         .shortcut("min", |args| extreme(args, CompareOp::Lt));
     builtins.define(Type::List).shortcut("append", append).shortcut("pop", pop);
@@ -51,6 +56,7 @@ fn int(args: &[Value]) -> Option<Value> {
     match *args {
         [Value::Int(number)] => Some(number.into()),
         [Value::Float(number)] => number.get().to_i64().map(Value::Int),
+        [Value::Str(ref digits)] if digits.is_short() => digits.parse().ok().map(Value::Int),
         _ => None,
     }
 }

@@ -230,7 +230,8 @@ pub(super) fn round_to_multiple(number: &Ratio<BigInt>, unit: &Ratio<BigInt>) ->
 /// The decimal digits of an integer's magnitude.
 pub(in crate::data) fn decimal_digits(vm: &mut Vm, number: &BigInt) -> PyResult<String> {
     let may_fit = number.bits() as usize <= MAX_DECIMAL_DIGITS * 4;
-    match may_fit.then(|| number.magnitude().to_string()) {
+    let small = number.magnitude().to_u64().map(|small| itoa::Buffer::new().format(small).to_owned());
+    match small.or_else(|| may_fit.then(|| number.magnitude().to_string())) {
         Some(digits) if digits.len() <= MAX_DECIMAL_DIGITS => vm.spend(digits.len()).map(|()| digits),
         _ => raise!(
             vm,

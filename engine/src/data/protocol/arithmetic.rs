@@ -4,7 +4,7 @@ use std::slice::from_ref;
 
 use super::{UnaryOp, native_owner};
 use crate::data::prelude::*;
-use crate::data::{number, sequence};
+use crate::data::{number, sequence, text};
 
 /// Whether the method concatenates or repeats a builtin sequence. Those come after all numeric methods.
 fn is_sequence_method(op: BinaryOp, method: &Value) -> bool {
@@ -21,8 +21,15 @@ impl Vm {
 
     #[inline(never)]
     fn binary_on_objects(&mut self, op: BinaryOp, in_place: bool, left: &Value, right: &Value) -> PyResult {
-        if let (BinaryOp::Add, Value::Str(_), Value::Str(_)) = (op, left, right) {
-            return sequence::concatenate(self, left, right);
+        match (op, left, right) {
+            (BinaryOp::Add, Value::Str(_), Value::Str(_)) | (BinaryOp::Add, Value::Tuple(_), Value::Tuple(_)) => {
+                return sequence::concatenate(self, left, right);
+            }
+            // Only an instance of a subclass of `str` would be asked first.
+            (BinaryOp::Remainder, Value::Str(_), _) if right.is_leaf() || matches!(right, Value::Tuple(_)) => {
+                return text::interpolate(self, op, left, right);
+            }
+            _ => {}
         }
         if let Some(result) = number::on_exact_numbers(self, op, left, right)? {
             return Ok(result);

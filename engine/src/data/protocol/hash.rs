@@ -2,6 +2,7 @@
 
 use num_bigint::BigInt;
 use num_traits::{Float, ToPrimitive};
+use smallvec::SmallVec;
 
 use super::native_owner;
 use crate::Error;
@@ -168,7 +169,11 @@ impl Vm {
 
     fn hash_items(&mut self, items: &[Value]) -> PyResult<Hash> {
         self.spend(items.len())?;
-        Ok(Hash::of_tuple(&items.iter().map(|item| self.full_hash(item)).collect::<PyResult<Vec<_>>>()?))
+        let mut hashes = SmallVec::<[Hash; 4]>::new();
+        for item in items {
+            hashes.push(Hash::of_text_or_int(item).map_or_else(|| self.full_hash(item), Ok)?);
+        }
+        Ok(Hash::of_tuple(&hashes))
     }
 
     fn compound_hash(&mut self, value: &Value) -> PyResult<Hash> {

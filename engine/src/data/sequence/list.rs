@@ -123,11 +123,11 @@ fn remove_at(vm: &mut Vm, list: &List, position: usize) -> PyResult {
 
 /// `list[key] = value`, or `del list[key]` if there is no value.
 pub(in crate::data) fn assign(vm: &mut Vm, list: &List, key: &Value, value: Option<Value>) -> PyResult<()> {
+    if let Some(slice) = Slice::unpack(vm, key)? {
+        return assign_slice(vm, list, slice, value);
+    }
     if !vm.has_index(key) {
-        return match Slice::unpack(vm, key)? {
-            Some(slice) => assign_slice(vm, list, slice, value),
-            None => bad_index(vm, Type::List, key),
-        };
+        return bad_index(vm, Type::List, key);
     }
     let index = vm.index_sized(key, Type::IndexError)?;
     let Some(position) = position(index, list.items().len()) else {

@@ -122,11 +122,11 @@ pub(super) fn get_item(vm: &mut Vm, sequence: &Value, key: &Value) -> PyResult {
     if matches!(sequence, Value::Str(text) if !text.is_ascii()) {
         vm.spend_on_scan(sequence)?;
     }
+    if let Some(slice) = Slice::unpack(vm, key)? {
+        return select(vm, sequence, slice.within(len(sequence)));
+    }
     if !vm.has_index(key) {
-        return match Slice::unpack(vm, key)? {
-            Some(slice) => select(vm, sequence, slice.within(len(sequence))),
-            None => bad_index(vm, sequence.builtin_type(), key),
-        };
+        return bad_index(vm, sequence.builtin_type(), key);
     }
     let index = match sequence {
         Value::Range(_) => vm.clamped_index(key)?,

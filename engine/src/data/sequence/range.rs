@@ -17,7 +17,12 @@ pub struct Range {
 
 pub(super) fn count_steps(start: i64, stop: i64, step: i64) -> u64 {
     let is_empty = if step > 0 { start >= stop } else { start <= stop };
-    if is_empty { 0 } else { (start.abs_diff(stop) - 1) / step.unsigned_abs() + 1 }
+    match step.unsigned_abs() {
+        _ if is_empty => 0,
+        // The commonest, and a division takes long.
+        1 => start.abs_diff(stop),
+        stride => (start.abs_diff(stop) - 1) / stride + 1,
+    }
 }
 
 impl Range {

@@ -44,9 +44,11 @@ fn indices(vm: &mut Vm, args: Args<'_>) -> PyResult {
 }
 
 /// One bound of a slice, or of a search in a text.
+#[inline]
 pub(in crate::data) fn clamp_bound(vm: &mut Vm, bound: &Value) -> PyResult<Option<i64>> {
     match bound {
         Value::None | Value::Null => Ok(None),
+        Value::Int(bound) => Ok(Some(*bound)),
         _ if vm.has_index(bound) => vm.clamped_index(bound).map(Some),
         _ => raise!(vm, TypeError, "slice indices must be integers or None or have an __index__ method"),
     }

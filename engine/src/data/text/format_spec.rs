@@ -196,7 +196,13 @@ impl Spec {
             _ => [missing, 0, 0],
         }
         .map(|count| repeat_n(self.fill.unwrap_or(' '), count));
-        Ok(before.chain(prefix.chars()).chain(between).chain(body.chars()).chain(after).collect())
+        let mut text = String::with_capacity(missing + prefix.len() + body.len());
+        text.extend(before);
+        text.push_str(prefix);
+        text.extend(between);
+        text.push_str(body);
+        text.extend(after);
+        Ok(text)
     }
 
     pub fn text(&self, vm: &mut Vm, text: &str) -> PyResult<String> {
@@ -219,9 +225,9 @@ impl Spec {
         };
         let precision = self.precision.unwrap_or_default();
         vm.reserve(precision + number.bits() as usize / 4)?;
-        let digits =
+        let mut digits =
             if radix == 10 { number::decimal_digits(vm, number)? } else { number.magnitude().to_str_radix(radix) };
-        let digits = "0".repeat(precision.saturating_sub(digits.len())) + &digits;
+        digits.insert_str(0, &"0".repeat(precision.saturating_sub(digits.len())));
         self.number(vm, number.is_negative(), if self.is_alternate { prefix } else { "" }, &digits, "")
     }
 

@@ -15,6 +15,7 @@ mod translate;
 pub(super) use bytes::{as_bytes, bytes_contain, from_object as bytes_from_object};
 pub(super) use float_text::repr as float_repr;
 pub(super) use format_spec::integer_literal;
+pub(super) use percent::interpolate;
 pub(super) use search::str_contains;
 
 use super::prelude::*;

@@ -15,7 +15,7 @@ fn interpolate_bytes(vm: &mut Vm, _: BinaryOp, template: &Value, _: &Value) -> P
     if super::as_bytes(template).is_some() { unsupported!(vm, "`%` on bytes") } else { Ok(Value::NotImplemented) }
 }
 
-fn interpolate(vm: &mut Vm, _: BinaryOp, template: &Value, operand: &Value) -> PyResult {
+pub(in crate::data) fn interpolate(vm: &mut Vm, _: BinaryOp, template: &Value, operand: &Value) -> PyResult {
     let original = template;
     let Some(template) = template.as_str() else { return Ok(Value::NotImplemented) };
     let is_mapping =
@@ -36,12 +36,25 @@ struct Interpolation<'a> {
 
 impl Interpolation<'_> {
     fn run(mut self) -> PyResult<String> {
-        let mut text = String::new();
+        let mut text = String::with_capacity(2 * self.template.len());
         while let Some((literal, rest)) = self.rest.split_once('%') {
             text.push_str(literal);
             self.rest = rest;
-            let piece = if take_char(&mut self.rest, "%").is_some() { "%".into() } else { self.field()? };
-            append(self.vm, &mut text, &piece)?;
+            match (rest.as_bytes().first(), self.values.as_slice().first()) {
+                (Some(b'%'), _) => append(self.vm, &mut text, "%")?,
+                // With no flags there is nothing to lay out.
+                (Some(b'd'), Some(Value::Int(_))) | (Some(b's'), Some(Value::Int(_) | Value::Str(_))) => {
+                    let piece = self.next_value().and_then(|value| self.vm.str(&value))?;
+                    self.vm.spend_on_scan(&piece.clone().into())?;
+                    append(self.vm, &mut text, &piece)?;
+                }
+                _ => {
+                    let piece = self.field()?;
+                    append(self.vm, &mut text, &piece)?;
+                    continue;
+                }
+            }
+            self.rest = &rest[1..];
         }
         if self.values.len() > 0 && self.mapping.is_none() {
             return raise!(self.vm, TypeError, "not all arguments converted during string formatting");
