@@ -14,6 +14,7 @@ mod scan;
 mod workplace;
 
 use std::ffi::OsString;
+use std::{panic, process};
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
@@ -77,17 +78,28 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, launcher: Launcher) ->
             return if error.use_stderr() { 2 } else { 0 };
         }
     };
+    exit_on_panic(cli.json);
     let console = Console::new(cli.json);
-    // A panic has printed its message by now, and must not look like a verdict on the subject.
-    let outcome =
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| dispatch(cli.command, &words, &launcher, &console)));
-    outcome.unwrap_or_else(|_| Err(Error::Failure("framediff itself failed".into()))).unwrap_or_else(|error| {
-        console.error(&error.to_string());
-        if cli.json {
-            console.result(&serde_json::json!({ "format": 1, "error": error.to_string() }), "");
-        }
-        error.exit_code()
-    })
+    dispatch(cli.command, &words, &launcher, &console).unwrap_or_else(|error| report(&error, &console))
+}
+
+/// Says what stopped the command, and gives the exit code.
+fn report(error: &Error, console: &Console) -> u8 {
+    console.error(&error.to_string());
+    if console.is_json() {
+        console.result(&serde_json::json!({ "format": 1, "error": error.to_string() }), "");
+    }
+    error.exit_code()
+}
+
+/// A panic on any thread must not look like a verdict on the subject. Workers die with this process.
+fn exit_on_panic(json: bool) {
+    let print_message = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        print_message(info);
+        // The command's own console may be locked.
+        process::exit(report(&Error::Failure("framediff itself failed".into()), &Console::new(json)).into());
+    }));
 }
 
 fn dispatch(command: Command, words: &[OsString], launcher: &Launcher, console: &Console) -> Result<u8> {

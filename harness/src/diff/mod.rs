@@ -27,6 +27,8 @@ use outline::Outline;
 pub use passage::{Passage, Row};
 pub use rules::{Detail, Rules};
 
+use crate::subjects::exit::PANIC;
+
 /// How two traces differ.
 #[derive(Debug, Default)]
 pub struct Diff {
@@ -82,7 +84,7 @@ pub fn situate(death: &mut Divergence, program: &Program, steps: &[Step], refere
     };
     // A panic's own message tells its cause better than any guess, unless a step's manner explains several messages.
     let has_manner = matches!(circumstance, Some(Circumstance::Aftermath { manner: Some(_), .. }));
-    death.circumstance = circumstance.filter(|_| has_manner || !death.difference.contains("panic"));
+    death.circumstance = circumstance.filter(|_| has_manner || !death.difference.contains(PANIC));
 }
 
 /// The circumstance that anything would have that went wrong at the end of `trace`.

@@ -15,6 +15,9 @@ use crate::text::shortened;
 /// How much of a child's standard error is read.
 const TAIL_BYTES: u64 = 4096;
 
+/// How the cause of a crash starts if it is a Rust program's own report.
+pub const PANIC: &str = "a panic in";
+
 /// Kills a child that leads its own process group, with all that it started, and gives its status.
 pub fn reap(child: &mut Child) -> Option<ExitStatus> {
     // The child has not been waited for, so its id is still ours even if it is dead.
@@ -57,7 +60,7 @@ fn panic_site(stderr: &str) -> Option<String> {
     let message = lines.next().unwrap_or_default().split(':').next()?;
     let words: Vec<_> =
         message.split(' ').filter(|word| !word.contains(|c: char| c.is_ascii_digit())).take(8).collect();
-    Some(format!("a panic in {file}, \"{}\"", words.join(" ")))
+    Some(format!("{PANIC} {file}, \"{}\"", words.join(" ")))
 }
 
 #[cfg(test)]
