@@ -105,3 +105,12 @@ source = "def outer():\n    return lambda: len\nresult = [outer()() for _ in ran
 namespace = {}
 exec(source, namespace)
 print(namespace["result"])
+
+# Builtins answer their commonest calls in the step.
+def drain(items):
+    walker = iter(items)
+    return [next(walker), next(walker, None), next(walker), next(walker)]
+for items in [[1, 2, 3, 4], [1, 2, 3], (1, 2, 3, 4), "abc", [], None] * 2:
+    attempt(drain, items)
+for text in ["12", "+12", "-0", " 7", "1_0", "007", "", "-", "+-1", "1e3", "9223372036854775808", "-9223372036854775808"] * 2:
+    attempt(lambda: int(text))

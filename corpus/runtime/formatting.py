@@ -13,3 +13,4 @@ for value in (-1234567, 1234.5678, "abc"):
         attempt(template.__mod__, value)
 for template in ("{0.real:{width}} {1[0]!r}", "{} {0}", "{2}", "{0!x}", "{", "{{}}"):
     attempt(lambda: template.format(7, ["a"], width=4))
+print("%s%d%%%s|%d" % ("é", -1, 2, True), "%%%s%%" % 1, "%d" % -2**63, "%5d%s" % (1, ""), "%.3d %x" % (7, 2**64))

@@ -42,7 +42,7 @@ pub(super) fn register(builtins: &Builtins) {
         .property(
             "__bases__",
             |_, this| Ok(Value::tuple(as_values(&class(this).bases))),
-            |vm, _, _| unsupported!(vm, "assigning __bases__"),
+            |vm, this, _| vm.check_mutable(this, "__bases__").and_then(|()| unsupported!(vm, "assigning __bases__")),
         )
         .property(
             "__name__",
@@ -55,8 +55,9 @@ pub(super) fn register(builtins: &Builtins) {
             |vm, this, name| rename(vm, this, &class(this).qualname, &name, "__qualname__"),
         )
         .property("__module__", get_module, |vm, this, module| {
+            set_entry(vm, this, name!("__module__"), module)?;
             class(this).dict.remove_str(name!("__firstlineno__"));
-            set_entry(vm, this, name!("__module__"), module)
+            Ok(())
         })
         .property("__doc__", get_doc, |vm, this, doc| set_entry(vm, this, name!("__doc__"), doc))
         .property(
@@ -131,6 +132,7 @@ fn refuse_deletion(vm: &mut Vm, this: &Value, attribute: &str) -> PyResult<()> {
 }
 
 fn set_entry(vm: &mut Vm, this: &Value, key: &Rc<Str>, value: Value) -> PyResult<()> {
+    vm.check_mutable(this, key)?;
     if value.is_null() {
         return refuse_deletion(vm, this, key);
     }
@@ -139,6 +141,7 @@ fn set_entry(vm: &mut Vm, this: &Value, key: &Rc<Str>, value: Value) -> PyResult
 }
 
 fn rename(vm: &mut Vm, this: &Value, name: &RefCell<Rc<Str>>, new: &Value, attribute: &str) -> PyResult<()> {
+    vm.check_mutable(this, attribute)?;
     match new.as_str() {
         Some(_) if attribute == "__name__" => drop(name.replace(vm.checked_class_name(new)?)),
         Some(_) => drop(name.replace(vm.plain_class_name(new)?)),
@@ -182,6 +185,7 @@ fn set_annotate(vm: &mut Vm, this: &Value, annotate: Value) -> PyResult<()> {
     if annotate.is_null() {
         return raise!(vm, TypeError, "cannot delete __annotate__ attribute");
     }
+    vm.check_mutable(this, "__annotate__")?;
     vm.check_annotate(&annotate)?;
     if !annotate.is_none() {
         class(this).dict.remove_str(name!("__annotations_cache__"));
@@ -200,6 +204,7 @@ fn get_annotations(vm: &mut Vm, this: &Value) -> PyResult {
 }
 
 fn set_annotations(vm: &mut Vm, this: &Value, annotations: Value) -> PyResult<()> {
+    vm.check_mutable(this, "__annotations__")?;
     let dict = &class(this).dict;
     let (explicit, cache) = (name!("__annotations__"), name!("__annotations_cache__"));
     let key = if dict.get_str(explicit).is_some() { explicit } else { cache };

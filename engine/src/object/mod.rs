@@ -2,6 +2,7 @@
 
 mod access;
 mod annotations;
+mod assignment;
 mod base_object;
 mod call;
 mod class_attributes;
