@@ -5,7 +5,7 @@ use std::{fmt, slice};
 use framediff_protocol::{EventKind, Record};
 
 use super::disturbance::with_article;
-use super::values::{exception_aspect, exception_pattern, exception_type, unexpected};
+use super::values::{exception_aspect, exception_type, failed_compilation, unexpected};
 use super::{Aspect, Difference, Sequel, Symptom};
 
 /// Records that only one side has.
@@ -108,7 +108,7 @@ pub(super) fn evident(expected: &Record, found: &Record) -> Option<Gap> {
         (Record::Event { kind: EventKind::Call, frame, .. }, Record::End { exception, traceback: "" })
             if frame.function == "<module>" && !exception.is_empty() =>
         {
-            Some(parting(Aspect::Exception, format!("compiling fails with {}", exception_pattern(exception))))
+            Some(parting(Aspect::Exception, failed_compilation(exception)))
         }
         (Record::Event { kind, .. }, _)
             if *kind != EventKind::Line

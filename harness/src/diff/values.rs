@@ -65,6 +65,14 @@ pub(super) fn unexpected(exception: &str) -> String {
     }
 }
 
+/// The same where it comes from compiling the case. An internal error is one cause, here or under `exec`.
+pub(super) fn failed_compilation(exception: &str) -> String {
+    match exception_type(exception) {
+        INTERNAL_ERROR => unexpected(exception),
+        _ => format!("compiling fails with {}", exception_pattern(exception)),
+    }
+}
+
 pub(super) fn reworded(exception: &str) -> String {
     format!("other wording for {}", exception_pattern(exception))
 }
