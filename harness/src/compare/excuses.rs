@@ -51,7 +51,8 @@ impl Comparer {
         let modes = [self.mode(script), Mode::Plain];
         if self.witness.is_none() {
             // `-q` only changes `sys.flags`.
-            let command = [Side::Embedded.command()?, ["-q", "-c", WITNESS].map(String::from).into()].concat();
+            let options = ["-q", "-c", WITNESS, &self.sides.versions.subject];
+            let command = [Side::Embedded.command()?, options.map(String::from).into()].concat();
             self.witness = Side::Command(command).start().ok().map(Runner::new);
         }
         let (witness, reference) = (self.witness.as_mut()?, &mut self.sides.reference);
@@ -62,7 +63,8 @@ impl Comparer {
                 || diff(executable.program, mode.steps(), &reference.trace, &witness.trace, &self.setup.rules);
             ran.is_err() || (!has_crashed && !differences().divergences.is_empty())
         });
-        let explanation = "CPython differs from itself: the case sees time, chance, addresses, paths or the probe";
+        let explanation =
+            "CPython differs from itself: the case sees time, chance, addresses, paths, the version or the probe";
         is_seen.then(|| Verdict::Hazard { rule: OBSERVER_RULE.into(), explanation: explanation.into() })
     }
 }

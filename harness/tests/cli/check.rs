@@ -109,3 +109,27 @@ fn a_warning_at_the_recursion_limit_is_unsupported_as_cpython_needs_frames_to_sh
     let ran = Place::new().with("deep.py", program).run("check deep.py").exits(1);
     ran.says("unsupported: showing a warning near the recursion limit").says("0 findings");
 }
+
+/// It is not in the corpus, where it would tell every other release from the reference.
+#[test]
+fn the_engine_has_the_version_and_platform_of_the_reference() {
+    let program = r#"import sys
+
+version = sys.version_info
+print(version, tuple(version), version[:2], len(version), "%d.%d.%d %s %d" % version, f"{version}")
+print(version.major, version.minor, version.micro, version.releaselevel, version.serial, hex(sys.hexversion))
+print(version >= (3, 13), version < (3, 14, 3), (3, 14) <= version, version == tuple(version), 14 in version)
+print(type(version), isinstance(version, tuple), (0,) + version, version + (0,), version.index(14))
+print(sys.platform, sys.platform.startswith("win"), sys.platform == "linux")
+match version:
+    case (3, minor, *_):
+        print(minor)
+for statement in ["version >= 3", "version.major = 4", "version.other", "type(version)()", "version[9]",
+                  "tuple.__new__(type(version))"]:
+    try:
+        exec(statement)
+    except Exception as error:
+        print(repr(error))
+"#;
+    assert_eq!(Place::new().with("case.py", program).run("check case.py --json").exits(0).json()["agreed"], 1);
+}

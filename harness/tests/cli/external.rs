@@ -115,6 +115,31 @@ fn a_case_that_sees_the_probe_is_not_the_subjects_fault() {
 }
 
 #[test]
+fn a_case_that_asks_which_python_runs_it_is_no_finding() {
+    let place = Place::new()
+        .with("shown.py", "import sys\nprint(sys.version_info, sys.hexversion)\n")
+        .with("guarded.py", "import sys\nif sys.version_info >= (3, 14, 1):\n    print('new')\n")
+        // Both releases pass this guard, so what follows it counts.
+        .with("silent.py", format!("import sys\nassert sys.version_info >= (3, 14)\n{SILENT_CLOSE}"));
+    let summary = place.run(&format!("check . --subject '{}' --json", python("3.14.0"))).exits(1).json();
+    assert_eq!(titles(&summary), ["missing events for closing a generator"]);
+    assert_eq!(summary["hazard_by_rule"], json!({ "observer": 2 }));
+
+    let guarded = "import sys\nif sys.implementation.name == 'cpython':\n    print('only here')\n";
+    let (place, subject) = with_subject("sys.implementation.name = 'other'", &[("guarded.py", guarded)]);
+    let summary = place.run(&format!("check cases {subject} --json")).json();
+    assert_eq!((&summary["findings"], &summary["hazard_by_rule"]), (&json!([]), &json!({ "observer": 1 })));
+}
+
+#[test]
+fn an_internal_error_of_the_compiler_is_one_cause_in_a_file_and_under_exec() {
+    let source = "class Body:\n    [lambda: __class__ for x in ()]\n";
+    let place = Place::new().with("file.py", source).with("text.py", format!("exec({source:?})\n"));
+    let summary = place.run(&format!("check . --subject '{}' --json", python("3.14.0"))).exits(1).json();
+    assert_eq!(titles(&summary), ["unexpected SystemError \"compiler_lookup_arg(name=__class__)\""]);
+}
+
+#[test]
 fn a_command_that_is_missing_or_no_python_gets_a_clear_error() {
     let place = Place::new();
     place.run("check --subject ./nowhere").exits(2).says("cannot start `./nowhere`");

@@ -4,6 +4,7 @@ import sys
 
 from execution import Execution
 from frames import CASE_FILES
+from optional import IS_CPYTHON, VERSION
 from recording import Recording
 
 TYPE_CHECKING = False
@@ -33,7 +34,6 @@ def lacks() -> "Iterator[str]":
         "except_star": "try: works = ExceptionGroup\nexcept* KeyError: pass",
         "type_parameters": "def works[T](): pass",
         "templates": "works = t''",
-        "bytecode": "works = sys.implementation.name == 'cpython' and sys.version_info[:2] == (3, 14)",
     }
     for name, source in trials.items():
         try:
@@ -41,6 +41,8 @@ def lacks() -> "Iterator[str]":
                 yield name
         except SyntaxError:
             yield name
+    if not IS_CPYTHON or VERSION[:2] != (3, 14):
+        yield "bytecode"
     # PyEval_GetLocals would read the frame of this probe's tracer.
     yield "c_api"
 

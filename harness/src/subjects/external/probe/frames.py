@@ -3,7 +3,7 @@
 import sys
 
 from execution import EXECUTE
-from optional import optional_import
+from optional import VERSION, optional_import
 from values import escape, remember, show, stored
 
 TYPE_CHECKING = False
@@ -104,7 +104,7 @@ OPEN_LOOPS: "dict[tuple[bytes, int], bool]" = {}
 
 
 def depends_on_specialisation(frame: "FrameType", raised: "Any") -> bool:
-    if raised[0] is not StopIteration or raised[2] is not None or sys.version_info < (3, 12):
+    if raised[0] is not StopIteration or raised[2] is not None or VERSION < (3, 12):
         return False
     opcode, bytecode, offset = optional_import("opcode"), frame.f_code.co_code, frame.f_lasti
     if not opcode or opcode.opname[bytecode[offset]] != "FOR_ITER":

@@ -14,6 +14,9 @@ def optional_import(name: str) -> "Any":
         return None
 
 
+# Read once, as a case may change them, and the witness does.
+IS_CPYTHON, VERSION = sys.implementation.name == "cpython", sys.version_info
+
 gc, marshal, warnings = map(optional_import, ("gc", "marshal", "warnings"))
 settrace = getattr(sys, "settrace", lambda _: None)
 setprofile = getattr(sys, "setprofile", lambda _: None)

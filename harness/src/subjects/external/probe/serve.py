@@ -6,7 +6,7 @@ import sys
 from abilities import lacks, version
 from execution import Execution
 from frames import CASE_FILES
-from optional import gc, marshal, optional_import, warnings
+from optional import IS_CPYTHON, gc, marshal, optional_import, warnings
 from recording import MAX_EVENTS, Recording, Stream
 from values import show
 
@@ -45,7 +45,7 @@ class Probe:
         if has_type_parameters(code):
             # Their first use would import this, in full view of a program's own tracer.
             optional_import("typing")
-        if sys.implementation.name == "cpython":
+        if IS_CPYTHON:
             self.marshalled = marshal.dumps(code)
         return code
 
@@ -118,7 +118,7 @@ def evaluate(line: str) -> "Any":
 
 def serve() -> "Iterator[Execution]":
     """Hands out each run, so that none of this code is on the stack meanwhile."""
-    parse = __import__("json").loads if sys.implementation.name == "cpython" else evaluate
+    parse = __import__("json").loads if IS_CPYTHON else evaluate
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
     # Dropping the last reference to a standard stream would close it.
     originals = sys.stdin, sys.stdout

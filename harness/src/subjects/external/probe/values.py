@@ -1,6 +1,6 @@
 """Values as short text: by structure, bounded, with no address, and without running the program's code."""
 
-import sys
+from optional import VERSION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ def stored(cls: type, attribute: str, value: "Any") -> "Any":
 
 
 def show_exception(error: BaseException, depth: int) -> str:
-    has_name = issubclass(type(error), NameError) and sys.version_info >= (3, 10)
+    has_name = issubclass(type(error), NameError) and VERSION >= (3, 10)
     name = stored(NameError, "name", error) if has_name else None
     text = f"{class_name(type(error))}({show_items(stored(BaseException, 'args', error), depth)})"
     return f"{text}.name={show_str(name)}" if type(name) is str else text
