@@ -8,3 +8,7 @@ def finished(first, second, third):
 frame = finished(Witness(), Witness(), Witness())
 frame.f_locals["extra"] = Witness()
 frame.clear()
+# /// framediff
+# format = 1
+# prints = ["finalisers"]
+# ///

@@ -26,3 +26,7 @@ for turn in range(3):
     for value in copy(count)(turn):
         print(value)
     print(copy(deep)(40))
+# /// framediff
+# format = 1
+# prints = ["finalisers"]
+# ///

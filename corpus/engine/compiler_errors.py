@@ -4,3 +4,7 @@ for text in "def f(:", "await x", "def f(a, a): pass":
         exec(text)
     except SyntaxError as error:
         print(error.args, error.lineno, error.offset, error)
+# /// framediff
+# format = 1
+# prints = ["wording"]
+# ///

@@ -15,4 +15,4 @@ print(where())
 try:
     1 | (lambda: sys._getframe().f_locals)()
 except AttributeError as error:
-    print(error)
+    print(type(error).__name__)

@@ -2,3 +2,7 @@
 class Broken:
     __del__ = None
 Broken()
+# /// framediff
+# format = 1
+# prints = ["finalisers"]
+# ///

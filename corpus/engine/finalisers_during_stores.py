@@ -12,3 +12,7 @@ target = Rebinder()
 target = Noisy()
 first = Noisy()
 globals().update(first=None, later=2)
+# /// framediff
+# format = 1
+# prints = ["finalisers"]
+# ///

@@ -9,3 +9,7 @@ def outer(captured):
     return lambda local: (captured, sys._getframe())
 frame = outer(Noisy("captured"))(Noisy("local"))[1]
 del frame
+# /// framediff
+# format = 1
+# prints = ["finalisers"]
+# ///

@@ -32,3 +32,7 @@ next(generator)
 generator.__del__()
 print(generator.gi_frame)
 waiting.__code__ = inner.__code__
+# /// framediff
+# format = 1
+# prints = ["wording", "finalisers"]
+# ///

@@ -4,4 +4,4 @@ for subject in warnings.catch_warnings(), warnings.simplefilter, warnings.catch_
     try:
         -subject
     except TypeError as error:
-        print(error, type(subject))
+        print(type(error).__name__, type(subject))

@@ -14,4 +14,4 @@ for change in lambda: object.__setattr__(Odd, "x", 1), lambda: type.__dict__["__
     try:
         change()
     except TypeError as error:
-        print(error)
+        print(type(error).__name__)

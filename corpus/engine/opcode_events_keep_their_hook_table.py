@@ -33,3 +33,7 @@ silenced_once()
 armed_under_both()
 sys.settrace(None)
 sys.setprofile(None)
+# /// framediff
+# format = 1
+# prints = ["offsets", "opcodes"]
+# ///

@@ -20,3 +20,7 @@ def work():
 sys.settrace(tracer)
 work()
 sys.settrace(None)
+# /// framediff
+# format = 1
+# prints = ["offsets", "opcodes"]
+# ///

@@ -76,3 +76,7 @@ for statement in STATEMENTS.strip().split("\n"):
     except (TypeError, ValueError, AttributeError):
         print("  caught")
     sys.settrace(None)
+# /// framediff
+# format = 1
+# prints = ["finalisers"]
+# ///

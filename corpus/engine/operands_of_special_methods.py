@@ -45,3 +45,7 @@ for turn in range(4):
         Noisy("failing").broken
     except AttributeError as error:
         print(error)
+# /// framediff
+# format = 1
+# prints = ["wording", "finalisers"]
+# ///

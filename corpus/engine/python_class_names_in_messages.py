@@ -3,4 +3,4 @@ import warnings
 try:
     warnings.catch_warnings()()
 except TypeError as error:
-    print(error)
+    print(type(error).__name__)

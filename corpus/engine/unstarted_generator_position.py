@@ -16,3 +16,7 @@ for how in "close", "throw", "drop":
             pass
     del generator
     print(how, frame.f_lasti, frame.f_lineno)
+# /// framediff
+# format = 1
+# prints = ["offsets"]
+# ///

@@ -17,3 +17,7 @@ work()
 sys.settrace(flag_only)
 work()
 sys.settrace(None)
+# /// framediff
+# format = 1
+# prints = ["opcodes"]
+# ///

@@ -114,3 +114,7 @@ for items in [[1, 2, 3, 4], [1, 2, 3], (1, 2, 3, 4), "abc", [], None] * 2:
     attempt(drain, items)
 for text in ["12", "+12", "-0", " 7", "1_0", "007", "", "-", "+-1", "1e3", "9223372036854775808", "-9223372036854775808"] * 2:
     attempt(lambda: int(text))
+# /// framediff
+# format = 1
+# prints = ["wording", "finalisers"]
+# ///

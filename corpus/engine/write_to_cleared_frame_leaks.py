@@ -8,3 +8,7 @@ frame.clear()
 frame.f_locals["slot"] = Noisy()
 del frame
 print("end")
+# /// framediff
+# format = 1
+# prints = ["finalisers"]
+# ///

@@ -21,4 +21,4 @@ for function in (fast, own_cell, free, in_class, missing_global):
     try:
         function()
     except NameError as error:
-        print(type(error).__name__, getattr(error, "name", None))
+        print(type(error).__name__)

@@ -6,7 +6,7 @@ def attempt(text):
     try:
         print(text, "->", repr(eval(text)))
     except (AttributeError, KeyError, TypeError, ValueError) as error:
-        print(text, "->", type(error).__name__, error)
+        print(text, "->", type(error).__name__)
 
 
 def finished(first, second):

@@ -12,3 +12,7 @@ frame = outer(0)(1, 2, 9, extra=8)
 print(list(frame.f_locals))
 frame.f_locals["zeta"] = "written after the return"
 print(frame.f_locals["zeta"], frame.f_lineno)
+# /// framediff
+# format = 1
+# prints = ["order"]
+# ///

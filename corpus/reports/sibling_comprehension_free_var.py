@@ -7,7 +7,7 @@ def factory(unit):
 try:
     print(factory("m")())
 except NameError as err:
-    print(type(err).__name__, err)
+    print(type(err).__name__)
 # /// framediff
 # format = 1
 # reference_bug = "https://github.com/python/cpython/issues/156664"

@@ -33,3 +33,7 @@ for _ in range(30):
     Plain()
 fill(Plain(), "pyx")
 fill(Plain(), "qyx")
+# /// framediff
+# format = 1
+# prints = ["finalisers"]
+# ///

@@ -3,7 +3,7 @@ def attempt(function, *args):
     try:
         print(function(*args))
     except (TypeError, AttributeError) as error:
-        print(repr(error))
+        print(type(error).__name__)
 
 for name in ["__name__", "__qualname__", "__module__", "__doc__", "__bases__", "__type_params__", "__annotate__", "__annotations__"]:
     attempt(type.__dict__[name].__set__, int, 1)

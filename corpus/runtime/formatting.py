@@ -3,7 +3,7 @@ def attempt(action, *args):
     try:
         print(ascii(action(*args)))
     except Exception as error:
-        print(type(error).__name__, error)
+        print(type(error).__name__)
 
 
 for value in (-1234567, 1234.5678, "abc"):

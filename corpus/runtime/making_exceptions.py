@@ -47,3 +47,7 @@ group = ExceptionGroup("both", [KeyError(), OSError()])
 group.__notes__ = {"no": "sequence"}
 attempt(lambda: vars(group.subgroup(KeyError)))
 attempt(lambda: group.split(Classes([KeyError])))
+# /// framediff
+# format = 1
+# prints = ["wording"]
+# ///

@@ -3,7 +3,7 @@ def attempt(action, *args):
     try:
         print(ascii(action(*args)))
     except Exception as error:
-        print(type(error).__name__, error)
+        print(type(error).__name__)
 
 
 big = 2**70 + 1

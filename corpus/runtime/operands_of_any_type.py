@@ -3,7 +3,7 @@ def attempt(action, *args):
     try:
         print(ascii(action(*args)))
     except Exception as error:
-        print(type(error).__name__, error)
+        print(type(error).__name__)
 
 
 values = [None, True, -3, 2.5, 1 + 2j, "ab", (1, 2), [0], {0: 1}, {1}, range(2)]

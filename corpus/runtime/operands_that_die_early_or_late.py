@@ -37,3 +37,7 @@ next(ended, None)
 backwards = reversed([Noisy("kept")])
 list(backwards)
 print("end")
+# /// framediff
+# format = 1
+# prints = ["finalisers"]
+# ///

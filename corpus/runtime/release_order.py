@@ -24,3 +24,7 @@ for number, item in enumerate(witnesses("counted")):
     print("counted")
 min(witnesses("item"), key=lambda item: (item.name, Witness("key of " + item.name)))
 slice(*witnesses("bound"))
+# /// framediff
+# format = 1
+# prints = ["finalisers"]
+# ///

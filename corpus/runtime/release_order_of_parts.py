@@ -44,3 +44,7 @@ class Derived(Base):
 slotted, wrapper = Derived(), staticmethod(Noisy("wrapped"))
 slotted.a, slotted.b, wrapper.extra = Noisy("base"), Noisy("derived"), Noisy("extra")
 del slotted, wrapper
+# /// framediff
+# format = 1
+# prints = ["finalisers"]
+# ///

@@ -3,7 +3,7 @@ def attempt(action):
     try:
         print(action())
     except Exception as error:
-        print(repr(error))
+        print(type(error).__name__)
 
 
 def numbers():

@@ -4,7 +4,7 @@ use memchr::memmem;
 use semver::VersionReq;
 use serde::{Deserialize, Serialize};
 
-use crate::{CASE_FILENAME, CaseError, Script};
+use crate::{CASE_FILENAME, CaseError, Detail, Script};
 
 /// What a case runs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -55,6 +55,8 @@ pub enum Expectation {
 pub struct Marks {
     /// The reference versions that the case applies to.
     pub requires: Option<VersionReq>,
+    /// The details that show in the program's output, which is compared only if they all are.
+    pub prints: Vec<Detail>,
     /// The verdict that the case must have, if not `agreed`.
     pub expect: Option<Expectation>,
     /// A link to the report, if the reference's behaviour here is a bug.

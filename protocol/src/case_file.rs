@@ -6,7 +6,7 @@ use semver::VersionReq;
 use serde::{Deserialize, Serialize};
 use toml_edit::ser::ValueSerializer;
 
-use crate::{Case, Expectation, Marks, Program, Script, Step, source_lines};
+use crate::{Case, Detail, Expectation, Marks, Program, Script, Step, source_lines};
 
 const FORMAT: u32 = 1;
 const OPENING: &str = "# /// framediff";
@@ -48,6 +48,8 @@ struct Block {
     format: Option<u32>,
     program: Option<ProgramKind>,
     requires: Option<VersionReq>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    prints: Vec<Detail>,
     expect: Option<Expectation>,
     reference_bug: Option<String>,
     minimal: Option<bool>,
@@ -80,6 +82,7 @@ impl Case {
         };
         let marks = Marks {
             requires: block.requires,
+            prints: block.prints,
             expect: block.expect,
             reference_bug: block.reference_bug,
             minimal: block.minimal == Some(true),
@@ -99,18 +102,19 @@ impl Case {
         if file.last().is_some_and(|byte| !b"\r\n".contains(byte)) {
             file.push(b'\n');
         }
-        let Marks { requires, expect, reference_bug, minimal } = self.marks.clone();
+        let Marks { requires, prints, expect, reference_bug, minimal } = self.marks.clone();
         let program = is_code.then_some(ProgramKind::Code);
         let header = Block {
             format: Some(FORMAT),
             program,
             requires,
+            prints,
             expect,
             reference_bug,
             minimal: minimal.then_some(true),
             steps: Vec::new(),
         };
-        let mut toml = toml_edit::ser::to_string(&header).expect("a header is a table of scalars");
+        let mut toml = toml_edit::ser::to_string(&header).expect("a header is a table of plain values");
         if !self.script.steps.is_empty() {
             let steps: String = self.script.steps.iter().map(|step| format!("  {step},\n")).collect();
             toml += &format!("steps = [\n{steps}]\n");
@@ -179,6 +183,7 @@ f()
 # /// framediff
 # format = 1
 # requires = ">=3.14.3"
+# prints = ["wording", "order"]
 # expect = "hazard"
 # steps = [
 #   { on = "line", in = "f", line = 2, do = "jump", to = 1 },
@@ -214,12 +219,12 @@ f()
     #[test]
     fn a_malformed_block_is_refused_with_its_line_and_cause() {
         for (from, to, line, cause) in [
-            ("\"jump\"", "\"leap\"", 9, "leap"),
-            ("to = 1", "to = 1, too = 2", 9, "too"),
-            ("hit = 2", "hit = 0", 10, "nonzero"),
+            ("\"jump\"", "\"leap\"", 10, "leap"),
+            ("to = 1", "to = 1, too = 2", 10, "too"),
+            ("hit = 2", "hit = 0", 11, "nonzero"),
             ("format = 1", "format = 2\n# new = 1", 4, "format 2"),
             ("# ///\n", "", 4, "no closing"),
-            ("# ///\n", "# ///\nf()\n", 15, "last thing"),
+            ("# ///\n", "# ///\nf()\n", 16, "last thing"),
         ] {
             let error = Case::parse(FILE.replace(from, to).as_bytes()).unwrap_err();
             assert!(error.line == line && error.message.contains(cause), "{to}: {error}");

@@ -6,6 +6,7 @@
 mod case;
 mod case_file;
 mod compiler;
+mod detail;
 mod host;
 mod lack;
 mod player;
@@ -18,6 +19,7 @@ mod trace;
 pub use case::{Case, Expectation, ExtraGlobals, Marks, Program, source_lines};
 pub use case_file::CaseError;
 pub use compiler::{CompileError, CompileRequest, CompileWarning, Compiled, Compiler, SourceText, SyntaxLocation};
+pub use detail::Detail;
 pub use host::{Failure, Host, Position};
 pub use lack::Lack;
 pub use player::{Player, Reply, Stream};

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use clap::Args;
+use framediff_protocol::Detail;
 
 use crate::compare::Setup;
-use crate::diff::{Aspect, Detail, Rules};
+use crate::diff::{Aspect, Rules};
 use crate::subjects::Side;
 
 /// Far below what would overflow a clock.

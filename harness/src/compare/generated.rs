@@ -31,7 +31,7 @@ impl Comparer {
 
     /// Compares `program` as it is, and then under each script that `aim` makes from that first trace.
     pub fn batch(&mut self, program: &Program, aim: impl FnOnce(&Trace) -> Vec<Script>) -> Vec<Judged> {
-        if let Err(error) = self.load(program) {
+        if let Err(error) = self.load(program, &[]) {
             return vec![Judged { outcome: uncompilable(&error), case: None }];
         }
         let unscripted = self.compare(program, self.mode(&Script::default()), true);

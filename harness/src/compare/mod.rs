@@ -10,14 +10,14 @@ mod setup;
 mod sides;
 
 use framediff_protocol::{
-    CASE_FILENAME, Case, CaseError, CompileRequest, Compiler, EventKind, Executable, Halt, Lack, Mode, Program, Script,
-    SourceText, Subject, Trace,
+    CASE_FILENAME, Case, CaseError, CompileRequest, Compiler, Detail, EventKind, Executable, Halt, Lack, Mode, Program,
+    Script, SourceText, Subject, Trace,
 };
 use framediff_reference::Reference;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Result;
-use crate::diff::{self, Aspect, Circumstance, Course, Detail, Diff, Divergence, Rules, diff};
+use crate::diff::{self, Aspect, Circumstance, Course, Diff, Divergence, Rules, diff};
 use crate::subjects::{self, Side};
 pub use excuses::OBSERVER_RULE;
 pub(crate) use generated::uncompilable;
@@ -100,7 +100,7 @@ impl Comparer {
     /// Compares one case: a run under its script, then a plain run.
     pub fn check(&mut self, case: &Case) -> Result<Outcome, CaseError> {
         let Case { program, script, marks } = case;
-        let marshal = self.load(program)?;
+        let marshal = self.load(program, &marks.prints)?;
         let heed_hazards = self.sides.versions.has_modelled_reference() || marks.expect.is_some();
         let mut outcome = self.compare(program, self.mode(script), heed_hazards);
         if outcome.verdict == Verdict::Agreed {
@@ -130,7 +130,7 @@ impl Comparer {
 
     /// Runs a case on the reference with no guard. The process must not be used again, whether it survives or not.
     pub fn provoke(&mut self, case: &Case) -> Result<(), CaseError> {
-        self.load(&case.program)?;
+        self.load(&case.program, &case.marks.prints)?;
         (self.sides.on_stage)(Stage::Reference { vetted: false });
         // Damage to the heap often shows only when the memory is used again.
         for mode in [Mode::Traced(&case.script), Mode::Plain].repeat(3) {
@@ -141,7 +141,7 @@ impl Comparer {
 
     /// Runs a case on both sides and compares nothing. Gives its marshalled code, and what halted it.
     pub fn run_once(&mut self, case: &Case, is_plain: bool) -> Result<(Vec<u8>, Option<Halted>), CaseError> {
-        let marshal = self.load(&case.program)?;
+        let marshal = self.load(&case.program, &case.marks.prints)?;
         self.sides.subject.trace.clear();
         let mode = if is_plain { Mode::Plain } else { self.mode(&case.script) };
         Ok((marshal, self.sides.run(mode, self.sides.versions.has_modelled_reference()).err()))
@@ -152,8 +152,10 @@ impl Comparer {
         ([&self.sides.reference.trace, &self.sides.subject.trace], &self.setup.rules)
     }
 
-    /// Gives the marshalled code.
-    fn load(&mut self, program: &Program) -> Result<Vec<u8>, CaseError> {
+    /// Takes up a program that `prints` these details, and gives its marshalled code.
+    fn load(&mut self, program: &Program, prints: &[Detail]) -> Result<Vec<u8>, CaseError> {
+        let rules = &mut self.setup.rules;
+        rules.ignores_output = !prints.iter().all(|&detail| rules.compares(detail));
         (self.sides.on_stage)(Stage::Compiler);
         let marshal = compile(&self.compiler, program)?;
         self.sides.load(Executable { program, marshal: &marshal });

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::time::Duration;
 
-use framediff_protocol::Lack;
+use framediff_protocol::{Detail, Lack};
 use serde::{Deserialize, Serialize};
 
-use crate::diff::{Detail, Rules};
+use crate::diff::Rules;
 use crate::generate::Features;
 use crate::subjects::{Side, language_version};
 

@@ -1,13 +1,13 @@
 //! Comparing two records that are about the same moment.
 
-use framediff_protocol::{EventKind, FrameState, Record, StepStatus};
+use framediff_protocol::{Detail, EventKind, FrameState, Record, StepStatus};
 
 use super::disturbance::is_jump;
 use super::values::{
     INTERNAL_ERROR, differ_only_in_wording, exception_aspect, exception_pattern, exception_type, instead, reworded,
     unexpected,
 };
-use super::{Aspect, Detail, Difference, Observable, Rules, Sequel, Symptom, locals, output};
+use super::{Aspect, Difference, Observable, Rules, Sequel, Symptom, locals, output};
 
 /// `after_jump` says that a step has made a jump since the last event.
 pub(super) fn compare(expected: &Record, found: &Record, after_jump: bool, rules: &Rules) -> Vec<Difference> {

@@ -1,9 +1,9 @@
 //! Comparing the `f_locals` of two frames.
 
-use framediff_protocol::FrameState;
+use framediff_protocol::{Detail, FrameState};
 
 use super::values::{differ_only_in_order, differ_only_in_wording, exception_aspect, instead, reworded};
-use super::{Aspect, Detail, Difference, Observable, Rules, Sequel};
+use super::{Aspect, Difference, Observable, Rules, Sequel};
 
 pub(super) const ANY_VARIABLE: &str = "a variable";
 

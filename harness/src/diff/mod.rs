@@ -16,7 +16,7 @@ mod rules;
 mod values;
 mod walk;
 
-use framediff_protocol::{Action, EventKind, Lack, Literal, Program, Record, Step, Stream, Trace};
+use framediff_protocol::{Action, Detail, EventKind, Lack, Literal, Program, Record, Step, Stream, Trace};
 use serde::{Deserialize, Serialize};
 
 pub use cause::{Circumstance, Explanation};
@@ -25,7 +25,7 @@ use divergence::{Difference, Sequel};
 pub use evidence::{Evidence, Moment, Observable};
 use outline::Outline;
 pub use passage::{Passage, Row};
-pub use rules::{Detail, Rules};
+pub use rules::Rules;
 
 use crate::subjects::exit::PANIC;
 
@@ -94,8 +94,10 @@ pub fn whole_run(program: &Program, trace: &Trace, aspect: Aspect) -> Option<Cir
 
 /// The records of a trace, ending with one for each stream whether or not anything was written to it.
 fn records<'a>(trace: &'a Trace, rules: &Rules) -> Vec<Record<'a>> {
-    let counts = |record: &Record| {
-        rules.compares(Detail::Opcodes) || !matches!(record, Record::Event { kind: EventKind::Opcode, .. })
+    let counts = |record: &Record| match record {
+        Record::Event { kind: EventKind::Opcode, .. } => rules.compares(Detail::Opcodes),
+        Record::Output { .. } => !rules.ignores_output,
+        _ => true,
     };
     let (written, mut records): (Vec<_>, Vec<_>) =
         trace.records().filter(counts).partition(|record| matches!(record, Record::Output { .. }));

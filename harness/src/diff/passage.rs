@@ -2,11 +2,11 @@
 
 use std::iter::repeat_n;
 
-use framediff_protocol::{FrameState, Record, Trace};
+use framediff_protocol::{Detail, FrameState, Record, Trace};
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, capture_diff_slices};
 
-use super::{Detail, Evidence, Moment, Rules, fields, locals, records};
+use super::{Evidence, Moment, Rules, fields, locals, records};
 use crate::text::shortened;
 
 /// How many records of each side are kept before the divergence, and from it on.

@@ -1,26 +1,10 @@
 //! What a comparison looks at.
 
 use clap::ValueEnum;
-
+use framediff_protocol::Detail;
 use serde::{Deserialize, Serialize};
 
 use super::{Aspect, values};
-
-/// Something that another implementation may fairly do its own way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "snake_case")]
-pub enum Detail {
-    /// The text of exceptions and warnings, and the names of builtin iterator and method types.
-    Wording,
-    /// f_lasti.
-    Offsets,
-    /// Opcode events.
-    Opcodes,
-    /// The order of the keys of f_locals.
-    Order,
-    /// When dropped generators are closed and __del__ runs.
-    Finalisers,
-}
 
 /// The aspects and details that count.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,12 +13,19 @@ pub struct Rules {
     pub aspects: Vec<Aspect>,
     /// Other details are not compared.
     pub details: Vec<Detail>,
+    /// Whether the case at hand prints one of those.
+    #[serde(skip)]
+    pub ignores_output: bool,
 }
 
 impl Rules {
     /// Everything counts.
     pub fn strict() -> Self {
-        Rules { aspects: Aspect::value_variants().to_vec(), details: Detail::value_variants().to_vec() }
+        Rules {
+            aspects: Aspect::value_variants().to_vec(),
+            details: Detail::value_variants().to_vec(),
+            ignores_output: false,
+        }
     }
 
     /// Every aspect counts, and no detail.

@@ -114,7 +114,9 @@ pub fn build(reference: &Side, programs: u64, on_program: impl Fn()) -> Result<S
         }
         on_program();
     }
-    let portable = |case: &Case| matches!(case.program, Program::Source(_)) && case.marks.reference_bug.is_none();
+    let portable = |case: &Case| {
+        matches!(case.program, Program::Source(_)) && case.marks.reference_bug.is_none() && case.marks.prints.is_empty()
+    };
     corpus::built_in().iter().flat_map(CaseFile::load).filter(portable).try_for_each(|case| builder.offer(&case))?;
     let uncovered = builder.uncovered.iter().map(|&index| builder.survey.catalogue[index].to_string()).collect();
     Ok(Suite { tests: builder.tests, uncovered })

@@ -132,6 +132,17 @@ fn a_case_that_asks_which_python_runs_it_is_no_finding() {
 }
 
 #[test]
+fn output_that_shows_a_detail_counts_only_with_that_detail_and_the_trace_counts_anyway() {
+    let marked = |program| format!("{program}\n# /// framediff\n# prints = ['wording']\n# ///\n");
+    let (printed, stored) = (marked("print(hex(1))"), marked("text = hex(1)"));
+    let cases = [("a_printed.py", &*printed), ("b_unmarked.py", "print(hex(1))\n"), ("c_stored.py", &stored)];
+    let (place, subject) = with_subject("builtins.hex = lambda _: 'one'", &cases);
+    let diverged =
+        |options| place.run(&format!("check cases {subject} --jobs 1 --json {options}")).json()["diverged"].clone();
+    assert_eq!([diverged(""), diverged("--details wording")], [2, 3]);
+}
+
+#[test]
 fn an_internal_error_of_the_compiler_is_one_cause_in_a_file_and_under_exec() {
     let source = "class Body:\n    [lambda: __class__ for x in ()]\n";
     let place = Place::new().with("file.py", source).with("text.py", format!("exec({source:?})\n"));
