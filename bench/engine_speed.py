@@ -6,7 +6,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from timing import BUILT, FRAMEDIFF, PYTHON, ROOT, best_of, run, show
+from timing import BUILT, FRAMEDIFF, PYTHON, ROOT, best_in_turns, best_of, run, show
 
 RUNS = 5
 
@@ -18,7 +18,7 @@ def untraced(scratch: Path) -> None:
     startups = [best_of(RUNS, *command, empty).cpu_seconds for command in commands]
     ratios = []
     for program in sorted((ROOT / "bench/programs").glob("*.py")):
-        reference, engine = (best_of(RUNS, *command, program) for command in commands)
+        reference, engine = best_in_turns(RUNS, *((*command, program) for command in commands))
         if engine.stdout != reference.stdout:
             sys.exit(f"{program.name}: the engine printed {engine.stdout!r} and CPython {reference.stdout!r}")
         ratios.append((reference.cpu_seconds - startups[0]) / (engine.cpu_seconds - startups[1]))

@@ -53,5 +53,11 @@ def best_of(count: int, *command: Word, exits: int = 0) -> Run:
     return min((run(*command, exits=exits) for _ in range(count)), key=lambda each: each.cpu_seconds)
 
 
+def best_in_turns(count: int, *commands: tuple[Word, ...]) -> list[Run]:
+    """Each command's quickest run. They take turns, so that a slow spell of the machine falls on all."""
+    rounds = [[run(*command) for command in commands] for _ in range(count)]
+    return [min(runs, key=lambda each: each.cpu_seconds) for runs in zip(*rounds, strict=True)]
+
+
 def show(what: str, figure: str, goal: str = "") -> None:
     print(f"  {what:64}{figure:>10}  {goal and 'goal ' + goal}".rstrip(), flush=True)
