@@ -29,8 +29,9 @@ pub(super) fn register(builtins: &Builtins) {
 
 #[inline(always)]
 fn extreme(args: &[Value], beats: CompareOp) -> Option<Value> {
-    let [first, second] = args else { return None };
-    Some(if scalar_compare(beats, second, first)? { second } else { first }.clone())
+    let [first, others @ ..] = args else { return None };
+    let better = |best, item| Some(if scalar_compare(beats, item, best)? { item } else { best });
+    if others.is_empty() { None } else { others.iter().try_fold(first, better).cloned() }
 }
 
 fn append(args: &[Value]) -> Option<Value> {

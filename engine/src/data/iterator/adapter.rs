@@ -44,9 +44,10 @@ impl Adapter {
             (Self::Enumerate { count }, Value::Iterator(items)) => {
                 let mut number = count.take();
                 let pair = match &mut number {
-                    Value::Int(number) if *number < i64::MAX => {
-                        items.next_without_vm().map(|item| [std::mem::replace(number, *number + 1).into(), item])
-                    }
+                    Value::Int(number) if *number < i64::MAX => items
+                        .next_without_vm()
+                        .or_else(|| items.next_character())
+                        .map(|item| [std::mem::replace(number, *number + 1).into(), item]),
                     _ => None,
                 };
                 std::mem::forget(count.replace(number));
@@ -138,7 +139,7 @@ fn check_all_ended(vm: &mut Vm, name: &str, iterators: &[Value], first_ended: us
 }
 
 pub(super) fn register(builtins: &Builtins) {
-    builtins.define(Type::Enumerate).constructor(enumerate).generic();
+    builtins.define(Type::Enumerate).constructor(enumerate).generic().call_shortcut(enumerate_builtin);
     builtins.define(Type::Zip).constructor(zip);
     builtins.define(Type::Map).constructor(map);
     builtins.define(Type::Filter).constructor(filter);
@@ -164,6 +165,13 @@ fn enumerate(vm: &mut Vm, args: Args<'_>) -> PyResult {
     };
     let count = Cell::new(start.map_or(Ok(0.into()), |start| vm.integer(&start))?);
     Ok(Instance::extend(args.class(), Adapter::Enumerate { count }.over(Type::Enumerate, vm.iter(&iterable)?)))
+}
+
+/// `enumerate` of a builtin sequence, which can run no code.
+fn enumerate_builtin(args: &[Value]) -> Option<Value> {
+    let [sequence @ (Value::List(_) | Value::Tuple(_) | Value::Str(_))] = args else { return None };
+    let adapter = Adapter::Enumerate { count: Cell::new(Value::Int(0)) };
+    Some(adapter.over(Type::Enumerate, NativeIterator::of_builtin(sequence)?))
 }
 
 fn strict_option(vm: &mut Vm, name: &str, args: Args<'_>) -> PyResult<bool> {

@@ -149,11 +149,7 @@ impl NativeIterator {
     pub(crate) fn next_built_without_vm(&self) -> Option<Value> {
         let (source, position) = (self.source.try_borrow().ok()?, self.position.get() as usize);
         match (&self.kind, source.base()) {
-            (Kind::Characters, Value::Str(text)) => {
-                let next = text.get(position..)?.chars().next()?;
-                self.advance(next.len_utf8() as i64);
-                Some(character(next))
-            }
+            (Kind::Characters, _) => self.next_character(),
             (Kind::Adapter(adapter), _) => Some(self.recycle_pair(adapter.ready_pair(&source)?)),
             (Kind::Entries { part, step, progress, end }, Value::Dict(dict)) => {
                 let entry = dict.entry_if_unchanged(position, progress.size.get()?, *end)?;
@@ -163,6 +159,16 @@ impl NativeIterator {
             }
             _ => None,
         }
+    }
+
+    /// The next item, if a string is walked.
+    #[inline(always)]
+    pub(super) fn next_character(&self) -> Option<Value> {
+        let source = self.source.try_borrow().ok()?;
+        let (Kind::Characters, Value::Str(text)) = (&self.kind, source.base()) else { return None };
+        let next = text.get(self.position.get() as usize..)?.chars().next()?;
+        self.advance(next.len_utf8() as i64);
+        Some(character(next))
     }
 
     /// Ends the walk of a builtin container that has no item ready, unless it has more or ending would free it.

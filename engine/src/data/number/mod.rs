@@ -65,10 +65,12 @@ pub(crate) fn scalar_operation(op: BinaryOp, left: &Value, right: &Value) -> Opt
 #[inline]
 pub(super) fn on_exact_numbers(vm: &mut Vm, op: BinaryOp, left: &Value, right: &Value) -> PyResult<Option<Value>> {
     use BinaryOp::*;
-    use Value::{BigInt, Float, Int};
+    use Value::{BigInt, False, Float, Int, True};
     match (left, right, op) {
         (.., MatrixMultiply) => Ok(None),
-        (Int(_) | BigInt(_), Int(_) | BigInt(_), _) => int::binary(vm, op, left, right).map(Some),
+        (Int(_) | BigInt(_), Int(_) | BigInt(_) | False | True, _) | (False | True, Int(_), _) => {
+            int::binary(vm, op, left, right).map(Some)
+        }
         (Int(_) | Float(_), Int(_) | Float(_), FloorDivide | TrueDivide | Remainder | Power | DivMod) => {
             float::binary(vm, op, left, right).map(Some)
         }

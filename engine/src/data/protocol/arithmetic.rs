@@ -25,6 +25,12 @@ impl Vm {
             (BinaryOp::Add, Value::Str(_), Value::Str(_)) | (BinaryOp::Add, Value::Tuple(_), Value::Tuple(_)) => {
                 return sequence::concatenate(self, left, right);
             }
+            (BinaryOp::Add, Value::List(_), Value::List(_)) if !in_place => {
+                return sequence::concatenate(self, left, right);
+            }
+            (BinaryOp::Multiply, Value::Str(_) | Value::List(_), Value::Int(_)) if !in_place => {
+                return sequence::repeat(self, left, right);
+            }
             // Only an instance of a subclass of `str` would be asked first.
             (BinaryOp::Remainder, Value::Str(_), _) if right.is_leaf() || matches!(right, Value::Tuple(_)) => {
                 return text::interpolate(self, op, left, right);

@@ -164,6 +164,9 @@ fn select(vm: &mut Vm, sequence: &Value, selection: Selection) -> PyResult {
         }
         Value::Str(text) => Value::str(selection.pick(&text.chars().collect::<Vec<_>>()).collect::<String>()),
         Value::Bytes(bytes) => Value::bytes(selection.pick(bytes).collect::<Vec<_>>()),
+        _ if selection.step == 1 => {
+            alike(sequence, with_items(sequence, |items| items[selection.start as usize..][..selection.len].to_vec()))
+        }
         _ => alike(sequence, with_items(sequence, |items| selection.pick(items).collect())),
     })
 }
@@ -189,11 +192,14 @@ pub(super) fn concatenate(vm: &mut Vm, left: &Value, right: &Value) -> PyResult 
     Ok(match (left, right) {
         (Value::Str(left), Value::Str(right)) => left.followed_by(right).into(),
         (Value::Bytes(left), Value::Bytes(right)) => Value::bytes([&left[..], &right[..]].concat()),
-        _ => alike(left, with_items(left, |left| with_items(right, |right| [left, right].concat()))),
+        _ => {
+            let joined = |left: &[Value]| with_items(right, |right| left.iter().chain(right).cloned().collect());
+            alike(left, with_items(left, joined))
+        }
     })
 }
 
-fn repeat(vm: &mut Vm, sequence: &Value, count: &Value) -> PyResult {
+pub(super) fn repeat(vm: &mut Vm, sequence: &Value, count: &Value) -> PyResult {
     let count = vm.index_sized(count, Type::OverflowError)?.max(0) as usize;
     if count == 1 && !matches!(sequence, Value::List(_)) {
         return Ok(sequence.clone());
