@@ -106,6 +106,9 @@ pub(super) fn differ_only_in_wording(expected: &str, found: &str) -> bool {
     without_wording(expected) == without_wording(found)
 }
 
+/// How the types of `len`, `[].append` and `(1).__add__` begin in one Python or another.
+const BUILTIN_CALLABLES: [&str; 3] = ["<builtin_function", "<method", "<method-wrapper"];
+
 /// Drops the arguments of exceptions and the type names of iterators and builtin methods.
 fn without_wording(value: &str) -> String {
     let mut plain = String::new();
@@ -124,7 +127,7 @@ fn without_wording(value: &str) -> String {
                 plain.truncate(plain.rfind('<').unwrap_or_default());
                 plain.push_str("<iterator");
             }
-            '>' if let Some(before) = plain.strip_suffix("<method-wrapper") => {
+            '>' if let Some(before) = BUILTIN_CALLABLES.iter().find_map(|name| plain.strip_suffix(name)) => {
                 plain = format!("{before}<builtin_function_or_method");
             }
             _ => {}
@@ -144,7 +147,10 @@ mod tests {
     fn wording_is_the_arguments_of_exceptions_and_the_names_of_builtin_types() {
         let value = r"[KeyError('a\')', (1,)), 'f(x)', (2,), <list_iterator>, NameError('n').name='x']";
         assert_eq!(without_wording(value), "[KeyError(), 'f(x)', (2,), <iterator>, NameError().name='x']");
-        assert!(differ_only_in_wording("[<method-wrapper>]", "[<builtin_function_or_method>]"));
+        for of_subject in ["[<method-wrapper>]", "[<builtin_function>]", "[<method>]"] {
+            assert!(differ_only_in_wording(of_subject, "[<builtin_function_or_method>]"));
+        }
+        assert!(!differ_only_in_wording("<function method>", "<builtin_function_or_method>"));
     }
 
     #[test]
