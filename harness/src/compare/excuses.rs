@@ -35,36 +35,37 @@ impl Comparer {
         Some(Verdict::Hazard { rule: "import".into(), explanation: format!("the reference has no module {module}") })
     }
 
-    /// A hazard, if CPython itself runs the case otherwise under the probe than under the native recorder. A program can
-    /// tell them apart, by looking at the frames below its module for one, and that is not the subject's fault.
-    /// Where the subject `has_crashed`, only a crash of CPython is an excuse.
+    /// A hazard, if the reference runs the case otherwise when it poses as the subject, under the probe. A program can
+    /// tell, by looking at `sys.version_info` or the frames below its module, and that is not the subject's fault.
+    /// Where the subject `has_crashed`, only a crash of the reference is an excuse.
     pub(super) fn observer(
         &mut self,
         executable: Executable<'_>,
         script: &Script,
         has_crashed: bool,
     ) -> Option<Verdict> {
-        if !self.setup.subject.is_external() || self.setup.reference.is_external() {
+        if !self.setup.subject.is_external() {
             return None;
         }
         (self.sides.on_stage)(Stage::Reference { vetted: false });
         let modes = [self.mode(script), Mode::Plain];
-        if self.witness.is_none() {
+        // A reference that takes no `-c` has no witness, and is not asked again.
+        let witness = self.witness.get_or_insert_with(|| {
             // `-q` only changes `sys.flags`.
             let options = ["-q", "-c", WITNESS, &self.sides.versions.subject];
-            let command = [Side::Embedded.command()?, options.map(String::from).into()].concat();
-            self.witness = Side::Command(command).start().ok().map(Runner::new);
-        }
-        let (witness, reference) = (self.witness.as_mut()?, &mut self.sides.reference);
+            let command = [self.setup.reference.command()?, options.map(String::from).into()].concat();
+            Side::Command(command).start().ok().map(Runner::new)
+        });
+        let (witness, reference) = (witness.as_mut()?, &mut self.sides.reference);
         witness.load(executable);
         let is_seen = modes.into_iter().any(|mode| {
-            let ran = reference.run(mode).and_then(|()| witness.run(mode));
+            let ran = reference.run_uncorrupted(mode).and_then(|()| witness.run_uncorrupted(mode));
             let differences =
                 || diff(executable.program, mode.steps(), &reference.trace, &witness.trace, &self.setup.rules);
             ran.is_err() || (!has_crashed && !differences().divergences.is_empty())
         });
         let explanation =
-            "CPython differs from itself: the case sees time, chance, addresses, paths, the version or the probe";
+            "the reference differs from itself: the case sees time, chance, addresses, paths, the version or the probe";
         is_seen.then(|| Verdict::Hazard { rule: OBSERVER_RULE.into(), explanation: explanation.into() })
     }
 }

@@ -55,8 +55,8 @@ pub fn compile(compiler: &dyn Compiler, program: &Program) -> Result<Vec<u8>, Ca
 pub struct Comparer {
     compiler: Reference,
     sides: Sides,
-    /// The embedded CPython again, under the probe. Started on first need.
-    witness: Option<Runner>,
+    /// The reference again, posing as the subject. Started on first need, and empty within if that failed.
+    witness: Option<Option<Runner>>,
     setup: Setup,
     exhausted: Vec<Circumstance>,
 }

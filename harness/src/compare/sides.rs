@@ -39,6 +39,14 @@ impl Runner {
         self.subject.run(mode, &mut self.trace)
     }
 
+    /// A crash counts only if it comes again in the new process, as an earlier case may have corrupted the old one.
+    pub fn run_uncorrupted(&mut self, mode: Mode<'_>) -> Result<(), Halt> {
+        match self.run(mode) {
+            Err(Halt::Crashed(_)) => self.run(mode),
+            ran => ran,
+        }
+    }
+
     /// Gives how long the run took. `yardstick` is how long it took an earlier side, if there was one.
     fn run_within(
         &mut self,

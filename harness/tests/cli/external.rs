@@ -121,9 +121,12 @@ fn a_case_that_asks_which_python_runs_it_is_no_finding() {
         .with("guarded.py", "import sys\nif sys.version_info >= (3, 14, 1):\n    print('new')\n")
         // Both releases pass this guard, so what follows it counts.
         .with("silent.py", format!("import sys\nassert sys.version_info >= (3, 14)\n{SILENT_CLOSE}"));
-    let summary = place.run(&format!("check . --subject '{}' --json", python("3.14.0"))).exits(1).json();
-    assert_eq!(titles(&summary), ["missing events for closing a generator"]);
-    assert_eq!(summary["hazard_by_rule"], json!({ "observer": 2 }));
+    for reference in ["embedded", framediff_reference::executable()] {
+        let sides = format!("--subject '{}' --reference '{reference}'", python("3.14.0"));
+        let summary = place.run(&format!("check . {sides} --json")).exits(1).json();
+        assert_eq!(titles(&summary), ["missing events for closing a generator"]);
+        assert_eq!(summary["hazard_by_rule"], json!({ "observer": 2 }));
+    }
 
     let guarded = "import sys\nif sys.implementation.name == 'cpython':\n    print('only here')\n";
     let (place, subject) = with_subject("sys.implementation.name = 'other'", &[("guarded.py", guarded)]);
@@ -140,6 +143,20 @@ fn output_that_shows_a_detail_counts_only_with_that_detail_and_the_trace_counts_
     let diverged =
         |options| place.run(&format!("check cases {subject} --jobs 1 --json {options}")).json()["diverged"].clone();
     assert_eq!([diverged(""), diverged("--details wording")], [2, 3]);
+}
+
+#[test]
+fn a_crash_of_the_witness_that_does_not_recur_excuses_nothing() {
+    // Code from another file is not recorded, and only the witness has that executable.
+    let crash_once = "if sys.executable == 'elsewhere' and not os.path.exists(mark): os.mkdir(mark); os.abort()";
+    let place = Place::new();
+    let mark = place.path("crashed");
+    let source =
+        format!("import os, sys\nmark = {mark:?}\nexec(compile({crash_once:?}, 'other', 'exec'))\n{SILENT_CLOSE}");
+    let place = place.with("case.py", source);
+    let summary = place.run(&format!("check case.py --subject '{}' --json", python("3.14.0"))).exits(1).json();
+    assert!(mark.exists());
+    assert_eq!(titles(&summary), ["missing events for closing a generator"]);
 }
 
 #[test]
