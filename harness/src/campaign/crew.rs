@@ -1,7 +1,7 @@
 //! Threads that each supervise a worker.
 
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
@@ -27,6 +27,7 @@ pub struct Crew {
 impl Crew {
     /// Starts the first worker, to learn who the sides are. The others start on first need.
     pub fn start(launcher: &Launcher, setup: &Setup, jobs: NonZeroUsize) -> Result<Crew> {
+        LazyLock::force(&INHERITED_SECONDS);
         let pool = ThreadPoolBuilder::new().num_threads(jobs.get()).stack_size(STACK_BYTES).build();
         let pool = pool.map_err(|error| Error::Failure(format!("cannot start {jobs} threads: {error}")))?;
         let supervisors: Vec<_> =
@@ -74,8 +75,14 @@ fn lock(supervisor: &Mutex<Supervisor>) -> MutexGuard<'_, Supervisor> {
     supervisor.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// A shell that ends by `exec`ing framediff passes on the time of the commands that it ran before.
+static INHERITED_SECONDS: LazyLock<f64> = LazyLock::new(|| seconds_of(UsageWho::RUSAGE_CHILDREN));
+
 /// The CPU time of this process and of the workers that have ended. Drop the [`Crew`] first.
 pub fn cpu_seconds() -> f64 {
-    let usages = [UsageWho::RUSAGE_SELF, UsageWho::RUSAGE_CHILDREN].into_iter().flat_map(getrusage);
-    usages.map(|usage| (usage.user_time() + usage.system_time()).num_milliseconds()).sum::<i64>() as f64 / 1000.0
+    seconds_of(UsageWho::RUSAGE_SELF) + seconds_of(UsageWho::RUSAGE_CHILDREN) - *INHERITED_SECONDS
+}
+
+fn seconds_of(who: UsageWho) -> f64 {
+    getrusage(who).map_or(0, |usage| (usage.user_time() + usage.system_time()).num_milliseconds()) as f64 / 1000.0
 }
