@@ -15,7 +15,9 @@ fn conforms(folder: &TempDir, line: &str) -> Value {
 #[test]
 fn the_corpus_and_a_short_campaign_find_nothing() {
     let folder = TempDir::new().unwrap();
-    conforms(&folder, "check");
+    for file in conforms(&folder, "check")["not_compared"].as_array().unwrap() {
+        assert_eq!(file["expected"], true, "{file}");
+    }
     conforms(&folder, "generate --seed 1 --count 300 --out programs");
     let scanned = conforms(&folder, "scan programs");
     assert!(scanned["jump_verdicts"].as_u64().unwrap() > 10_000, "too few jumps are compared: {scanned}");

@@ -9,6 +9,8 @@ fn the_engine_conforms_on_the_built_in_corpus() {
     let count = |key: &str| summary[key].as_u64().unwrap();
     assert!(count("agreed") > 40 && count("hazard") > 15 && count("events") > 1000, "{summary}");
     assert_eq!(count("cases"), count("agreed") + count("hazard"));
+    // A hazard rule that grew wider would hold back a file that does not expect it.
+    summary["not_compared"].as_array().unwrap().iter().for_each(|file| assert_eq!(file["expected"], true, "{file}"));
     assert!(summary["reference"].as_str().unwrap().starts_with("CPython 3.14."));
     assert!(!place.path("framediff-out").exists());
 }
