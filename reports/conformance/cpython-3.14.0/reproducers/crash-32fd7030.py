@@ -2,8 +2,10 @@
 import sys
 
 source = """\
-len({2 for b in
-        ()})
+c = 0
+if c:
+    0({2 for b in
+            0})
 0([1 for a in [0] for a in (1, 2)])
 """
 events = []
@@ -13,8 +15,8 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "<module>", 3) and events.count(here) == 2:
-        frame.f_lineno = 1
+    if here == ("line", "<module>", 5) and events.count(here) == 2:
+        frame.f_lineno = 3
     return tracer
 
 sys.settrace(tracer)

@@ -9,8 +9,8 @@ for depth in (5, 20, 30, 60):
         text = "[%s for v%d in (1,)]" % (text, level)
     try:
         print(depth, len(repr(eval(text))))
-    except SyntaxError as err:
-        print(depth, "SyntaxError", err.msg)
+    except SyntaxError:
+        print(depth, "SyntaxError")
 """
 
 def tracer(frame, event, arg):

@@ -13,7 +13,7 @@ print("reached the end")
 try:
     exec(SOURCE, {})
 except Exception as err:
-    print("raised", type(err).__name__, err)
+    print("raised", type(err).__name__)
 """
 
 def tracer(frame, event, arg):

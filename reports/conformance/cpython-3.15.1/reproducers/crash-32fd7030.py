@@ -2,12 +2,19 @@
 import sys
 
 source = """\
-def f(x):
-    sum(0
-            for c in ())
+a = 2
+def f2(x, c=a):
+    b = c
+    try:
+        sum(0
+                for c in
+                [0])
+        pass
+    except:
+        pass
 def f1(*t):
-    f(2)
-f1(sum(0 for x in ()))
+    c = f2(2)
+a = f1(sum(x for x in ()))
 """
 events = []
 
@@ -16,8 +23,8 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "<genexpr>", 3) and events.count(here) == 1:
-        frame.f_lineno = 2
+    if here == ("line", "<genexpr>", 7) and events.count(here) == 1:
+        frame.f_lineno = 5
     return tracer
 
 sys.settrace(tracer)

@@ -22,7 +22,7 @@ for step in busy.__anext__(), busy.athrow(KeyError), busy.aclose():
     try:
         step.send(None)
     except RuntimeError as error:
-        print(error)
+        print(type(error).__name__)
 del busy, step
 """
 seen = []

@@ -8,7 +8,7 @@ def attempt(action):
     try:
         print(action())
     except BaseException as error:
-        print(repr(error))
+        print(type(error).__name__)
 
 
 

@@ -8,10 +8,7 @@ x = wide2(
         ((y := 0)
         if (0 <=
         1 < 3) else 1),
-        c=len([
-        3,
-        1
-        ])
+        
         )
 """
 events = []
@@ -21,6 +18,7 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
+    dict(frame.f_locals)
     if here == ("line", "<module>", 5) and events.count(here) == 2:
         frame.f_lineno = 5
     return tracer

@@ -2,15 +2,15 @@
 import sys
 
 source = """\
-b = 0
-pass
-def f2(x):
-    
-    def f3(a):
-        pass
-    f3(
-            b)
-f2(b)
+def f(b):
+    x = 1
+    if b:
+        0
+        return 
+    0
+    3
+f(
+        1)
 """
 events = []
 
@@ -19,9 +19,8 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    dict(frame.f_locals)
-    if here == ("line", "f2", 8) and events.count(here) == 1:
-        frame.f_lineno = 4
+    if here == ("line", "<module>", 8) and events.count(here) == 2:
+        frame.f_lineno = 7
     return tracer
 
 sys.settrace(tracer)

@@ -3,18 +3,13 @@ import io
 import sys
 
 source = """\
-def keep():
-    def fail(b):
-        pass
+def keep(b):
     try:
-        fail(0)
-    except :
         pass
-keep()
-try:
-    v
-except BaseException as err:
-    print(err.__traceback__.tb_lineno)
+    except BaseException as err:
+        return err.__traceback__.tb_next.tb_frame
+fr = keep(1)
+print(fr.f_code.co_varnames)
 """
 seen = []
 events = []
@@ -24,7 +19,7 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "fail", 3) and events.count(here) == 1:
+    if here == ("line", "keep", 3) and events.count(here) == 1:
         raise ValueError
     return tracer
 
@@ -38,5 +33,5 @@ sys.settrace(None)
 sys.stdout = sys.__stdout__
 seen += output.getvalue().splitlines()
 
-# PyPy 7.3.16 (Python 3.9.19) gives ['10']
-assert seen == ['8'], seen
+# PyPy 7.3.16 (Python 3.9.19) gives ["('frame', 'event', 'arg', 'here')"]
+assert seen == ["('b', 'err')"], seen

@@ -2,11 +2,10 @@
 import sys
 
 source = """\
-def f(*t):
-    (1
-            or 3,
-            0)
-f()
+x
+def gen(x,
+        c=2):
+    pass
 """
 seen = []
 events = []
@@ -16,8 +15,8 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "f", 2) and events.count(here) == 1:
-        frame.f_lineno = 3
+    if here == ("line", "<module>", 1) and events.count(here) == 1:
+        frame.f_lineno = 2
         seen.append(frame.f_lineno)
     return tracer
 
@@ -28,5 +27,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# PyPy 7.3.16 (Python 3.9.19) gives [4]
-assert seen == [3], seen
+# PyPy 7.3.16 (Python 3.9.19) gives [3]
+assert seen == [2], seen

@@ -110,6 +110,36 @@ source = "def outer():\\n    return lambda: len\\nresult = [outer()() for _ in r
 namespace = {}
 exec(source, namespace)
 print(namespace["result"])
+
+# Builtins answer their commonest calls in the step.
+def drain(items):
+    walker = iter(items)
+    return [next(walker), next(walker, None), next(walker), next(walker)]
+for items in [[1, 2, 3, 4], [1, 2, 3], (1, 2, 3, 4), "abc", [], None] * 2:
+    attempt(drain, items)
+for text in ["12", "+12", "-0", " 7", "1_0", "007", "", "-", "+-1", "1e3", "9223372036854775808", "-9223372036854775808"] * 2:
+    attempt(lambda: int(text))
+for values in [(3, 1, 2), (1, 1.0, True), (2.5, float("nan"), 1), (1, 2, "a"), (0, -0.0, 0.0, 0), (5,)] * 2:
+    attempt(lambda: (min(*values), max(*values)))
+    attempt(lambda: (min(values[0], values[1], values[2]), max(values[0], values[1], values[2])))
+for items in ["aé", ["x"], (), b"b", 5] * 2:
+    attempt(lambda: [pair for pair in enumerate(items)])
+
+# So do the commonest operators, where working in place or on truth values gives something else.
+def combine(left, right):
+    joined, before = left + right, left
+    left += right
+    return joined, joined is before, left is before, joined[1:], joined[5:1]
+for left, right in [([1], [2, 3]), ([], []), ([1], (2,)), ((1,), (2,))] * 2:
+    attempt(combine, left, right)
+def multiply(left, count):
+    repeated, before = left * count, left
+    left *= count
+    return repeated, repeated is before, left is before
+for left, count in [([1], 2), ([1], 1), ([1], -1), ("ab", 1), ("ab", 3)] * 2:
+    attempt(multiply, left, count)
+for left, right in [(3, True), (True, 3), (True, True), (2**70, True), (3, False), (False, -1)] * 2:
+    attempt(lambda: (left + right, left & right, left | right, left ^ right, left * right, left**right, left / right))
 """
 seen = []
 

@@ -2,14 +2,40 @@
 import sys
 
 source = """\
-class Meta:
-    def __prepare__(name, bases):
-        class Namespace:
-            def __getitem__(self, key):
-                pass
-        return Namespace()
-class Plain(metaclass=Meta):
+# A delegating frame does not count as recursion during throw(), and code can be made awaitable, swapped or finalised.
+import sys
+
+
+def inner():
+    try:
+        yield
+    finally:
+        try:
+            sys.setrecursionlimit(1)
+        except RecursionError as error:
+            print(error, sys.getrecursionlimit())
+
+
+def outer():
+    yield from inner()
+
+
+async def waiting():
+    await outer()
+
+
+outer.__code__ = outer.__code__.replace(co_flags=outer.__code__.co_flags | 0x100)
+coroutine = waiting()
+coroutine.send(None)
+try:
+    coroutine.throw(KeyError)
+except KeyError:
     pass
+generator = inner()
+next(generator)
+generator.__del__()
+print(generator.gi_frame)
+waiting.__code__ = inner.__code__
 """
 seen = []
 
@@ -17,8 +43,7 @@ def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    if here == ("call", "Plain", 7):
-        seen.append(here)
+    seen.append(here)
     return tracer
 
 sys.settrace(tracer)
@@ -28,5 +53,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# PyPy 7.3.16 (Python 3.9.19) gives []
-assert seen == [('call', 'Plain', 7)], seen
+# PyPy 7.3.16 (Python 3.9.19) gives [('call', 'waiting', 20)]
+assert seen[20:21] == [('call', 'inner', 7)], seen[20:21]

@@ -1,42 +1,51 @@
 # a program that uses f_lineno gives another result
-import io
 import sys
 
 source = """\
-# f_locals lists slots in order: parameters (a captured one in place), other locals, cells, free variables.
-# A frame that is still referenced when it ends takes its slots along.
 import sys
-def outer(free):
-    def inner(a, /, captured, *args, keyword=3, **kwargs):
-        zeta = 4
-        cell = 5
-        plain = lambda: (cell, captured, free)
-        return sys._getframe()
-    return inner
-frame = outer(0)(1, 2, 9, extra=8)
-print(list(frame.f_locals))
-frame.f_locals["zeta"] = "written after the return"
-print(frame.f_locals["zeta"], frame.f_lineno)
+b = 1
+def f1(a, /, b=3):
+    b = b
+    try:
+        try:
+            missing
+        finally:
+            try: u = 0
+            except BaseException:
+                pass
+    except BaseException as err:
+        print(type(err).__name__)
+    ns = sys._getframe().f_locals
+    try:
+        sys._getframe(1).f_lineno = 2
+    except BaseException as err:
+        0
+    return b
+x = f1(b)
+def keep2(a, /,
+        b=2):
+    global x
+    a = 2
+    c
+    return sys._getframe()
+fr = keep2(-b)
+0
 """
 seen = []
 
 def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    seen.append(here)
     return tracer
 
-sys.stdout = output = io.StringIO()
 sys.settrace(tracer)
 try:
     exec(compile(source, "<case>", "exec"), {"__name__": "__main__"})
 except BaseException:
     pass
 sys.settrace(None)
-sys.stdout = sys.__stdout__
-seen += output.getvalue().splitlines()
 
-# PyPy 7.3.16 (Python 3.9.19) gives ["['a', 'captured', 'keyword', 'args', 'kwargs', 'zeta', 'plain', 'cell', 'free']", '4 9']
-assert seen == [
-    "['a', 'keyword', 'args', 'kwargs', 'captured', 'free', 'zeta', 'cell', 'plain']",
-    '4 9',
-], seen
+# PyPy 7.3.16 (Python 3.9.19) gives [('line', '<module>', 22)]
+assert seen[22:23] == [('line', '<module>', 21)], seen[22:23]

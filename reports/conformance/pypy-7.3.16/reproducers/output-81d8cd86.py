@@ -2,8 +2,30 @@
 import sys
 
 source = """\
-any(
-        0 for c in [0])
+# Bases are checked one by one, slots decide on a dict and weak references, and __class__ needs a like layout.
+def attempt(action):
+    try:
+        print(action())
+    except BaseException as error:
+        print(type(error).__name__)
+
+
+
+def make(*bases, **namespace):
+    return type("Made", bases, namespace)
+
+
+Plain, Empty, Slotted = make(), make(__slots__=()), make(__slots__=("a",))
+attempt(lambda: make(int, int, list))
+attempt(lambda: make(list, Slotted, bool))
+attempt(lambda: make(Plain, Plain))
+attempt(lambda: list(vars(make(Empty, Plain, __slots__=()))))
+for slots in ("__dict__", "__dict__"), ("__weakref__", "__weakref__"), ("1",):
+    attempt(lambda: make(__slots__=slots))
+attempt(lambda: type("a\\0", (), {}))
+attempt(lambda: make(ValueError, OSError)(2, "gone").errno)
+for old, new in (Slotted, make(__slots__=("a",))), (Slotted, make(__slots__=("b",))), (Plain, make(Empty)), (Plain, int):
+    attempt(lambda: setattr(old(), "__class__", new))
 """
 seen = []
 
@@ -11,8 +33,8 @@ def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    if here == ("return", "<genexpr>", 1):
-        seen.append(type(arg).__name__)
+    if here == ("return", "<lambda>", 18):
+        seen.append(repr(arg))
     return tracer
 
 sys.settrace(tracer)
@@ -22,5 +44,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# PyPy 7.3.16 (Python 3.9.19) gives ['int', 'NoneType']
-assert seen == ['NoneType'], seen
+# PyPy 7.3.16 (Python 3.9.19) gives ["['__slots__', '__doc__', '__module__']"]
+assert seen == ["['__slots__', '__module__', '__dict__', '__weakref__', '__doc__']"], seen

@@ -3,47 +3,29 @@ import io
 import sys
 
 source = """\
-# Code is silenced by a second hook only once, and not at all if it was armed under both.
 import sys
-
-
-def tracer(frame, event, arg):
-    print(event, frame.f_lasti)
-    return tracer
-
-
-def idle(*event):
-    pass
-
-
-def armed_under_both():
-    sys._getframe().f_trace_opcodes = True
-    sys.setprofile(idle)
-    return "still traced"
-
-
-def silenced_once():
-    frame = sys._getframe()
-    frame.f_trace_opcodes = True
-    sys.setprofile(idle)
-    sys.setprofile(None)
-    frame.f_trace_opcodes = False
-    frame.f_trace_opcodes = True
-    sys.setprofile(idle)
-    return "traced again"
-
-
-sys.settrace(tracer)
-silenced_once()
-armed_under_both()
-sys.settrace(None)
-sys.setprofile(None)
+def profiler(frame, event, arg):
+    if event in 'return':
+        print(event)
+sys.setprofile(profiler)
+def gen(b):
+    yield 
+it = gen(0)
+try:
+    it.throw(ValueError)
+except BaseException as err:
+    print(type(err).__name__)
 """
 seen = []
+events = []
 
 def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
+    here = (event, frame.f_code.co_name, frame.f_lineno)
+    events.append(here)
+    if here == ("call", "gen", 6) and events.count(here) == 1:
+        raise ValueError
     return tracer
 
 sys.stdout = output = io.StringIO()
@@ -57,5 +39,5 @@ sys.settrace(None)
 sys.stdout = sys.__stdout__
 seen += output.getvalue().splitlines()
 
-# PyPy 7.3.16 (Python 3.9.19) gives ['c_call 30']
-assert seen[14:15] == ['opcode 32'], seen[14:15]
+# PyPy 7.3.16 (Python 3.9.19) gives ['return', 'ValueError', 'return']
+assert seen == ['ValueError', 'return'], seen

@@ -19,7 +19,7 @@ print(where())
 try:
     1 | (lambda: sys._getframe().f_locals)()
 except AttributeError as error:
-    print(error)
+    print(type(error).__name__)
 """
 seen = []
 

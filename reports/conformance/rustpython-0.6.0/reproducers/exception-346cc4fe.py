@@ -15,7 +15,7 @@ for arguments in (), (KeyError, None, None, None):
         try:
             step.send(None)
         except BaseException as error:
-            print(repr(error), generator.ag_running)
+            print(type(error).__name__, generator.ag_running)
 """
 seen = []
 

@@ -10,7 +10,7 @@ def attempt(label, action):
     try:
         print(label, repr(action()))
     except (AttributeError, TypeError, ValueError) as error:
-        print(label, type(error).__name__, error)
+        print(label, type(error).__name__)
 
 
 def hook(frame, event, arg):

@@ -2,55 +2,40 @@
 import sys
 
 source = """\
-# yield from, await, async for and async with, driven by hand and thrown into.
-class Pause:
-    def __await__(self):
-        return (yield "paused")
-
-
-class Session:
-    async def __aenter__(self):
-        return await Pause()
-
-    async def __aexit__(self, *details):
-        return False
-
-
-async def numbers():
-    yield None
-    await Pause()
-    yield 2
-
-
-async def task():
-    async with Session() as token:
-        return token, [n async for n in numbers()]
+# A delegating frame does not count as recursion during throw(), and code can be made awaitable, swapped or finalised.
+import sys
 
 
 def inner():
     try:
-        yield 1
-    except KeyError:
-        return "recovered"
+        yield
+    finally:
+        try:
+            sys.setrecursionlimit(1)
+        except RecursionError as error:
+            print(error, sys.getrecursionlimit())
 
 
 def outer():
-    print((yield from inner()))
-    raise StopIteration
+    yield from inner()
 
 
-running = task()
+async def waiting():
+    await outer()
+
+
+outer.__code__ = outer.__code__.replace(co_flags=outer.__code__.co_flags | 0x100)
+coroutine = waiting()
+coroutine.send(None)
 try:
-    while True:
-        print(running.send(None))
-except StopIteration as stop:
-    print(stop.value)
-relay = outer()
-next(relay)
-try:
-    relay.throw(KeyError)
-except RuntimeError as error:
-    print(error, repr(error.__cause__))
+    coroutine.throw(KeyError)
+except KeyError:
+    pass
+generator = inner()
+next(generator)
+generator.__del__()
+print(generator.gi_frame)
+waiting.__code__ = inner.__code__
 """
 seen = []
 
@@ -58,7 +43,7 @@ def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    if here == ("call", "outer", 34):
+    if here == ("call", "outer", 16):
         seen.append(here)
     return tracer
 
@@ -70,4 +55,4 @@ except BaseException:
 sys.settrace(None)
 
 # RustPython 0.6.0 (Python 3.14.0) gives []
-assert seen == [('call', 'outer', 34)], seen
+assert seen == [('call', 'outer', 16)], seen

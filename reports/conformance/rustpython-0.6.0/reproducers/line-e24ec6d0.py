@@ -50,7 +50,7 @@ next(relay)
 try:
     relay.throw(KeyError)
 except RuntimeError as error:
-    print(error, repr(error.__cause__))
+    print(type(error).__name__, repr(error.__cause__))
 """
 seen = []
 

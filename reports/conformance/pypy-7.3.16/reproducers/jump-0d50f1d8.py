@@ -1,15 +1,12 @@
-# a jump raises ValueError in place of SystemError
+# a jump is refused with ValueError "can't jump out of an 'except' block"
 import sys
 
 source = """\
-async def coro(a):
-    class Pause:
-        def __await__(self):
-            yield 
-    await Pause()
-co = coro(0)
-co.send(None)
-co.send(None)
+try:
+    raise 
+except:
+    all(0 for c in ())
+pass
 """
 seen = []
 events = []
@@ -19,9 +16,9 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("exception", "coro", 5) and events.count(here) == 1:
+    if here == ("line", "<module>", 5) and events.count(here) == 1:
         try:
-            frame.f_lineno = 4
+            frame.f_lineno = 1
             seen.append("done")
         except Exception as result:
             seen.append(type(result).__name__)
@@ -34,5 +31,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# RustPython 0.6.0 (Python 3.14.0) gives ['ValueError']
-assert seen == ['SystemError'], seen
+# PyPy 7.3.16 (Python 3.9.19) gives ['ValueError']
+assert seen == ['done'], seen

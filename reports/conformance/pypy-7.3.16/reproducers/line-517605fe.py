@@ -1,14 +1,14 @@
-# the run goes wrong after a jump to the first line of its code
+# wrong f_lineno after setting f_trace
 import sys
 
 source = """\
-class Plain:
-    [0 for c in ()]
-    try:
-        u
-    except :
+class Manager:
+    def __enter__(self): pass
+    def __exit__(self, kind, error, trace):
         pass
-    pass
+with Manager():
+    for _ in ():
+        pass
 """
 seen = []
 events = []
@@ -18,10 +18,9 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("line", "Plain", 5):
-        seen.append("__locals__" in frame.f_locals)
-    if here == ("line", "Plain", 7) and events.count(here) == 1:
-        frame.f_lineno = 1
+    if here == ("line", "__exit__", 4) and events.count(here) == 1:
+        frame.f_back.f_trace = tracer
+        seen.append(frame.f_back.f_lineno)
     return tracer
 
 sys.settrace(tracer)
@@ -31,5 +30,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# PyPy 7.3.16 (Python 3.9.19) gives [False, True]
-assert seen == [False, False], seen
+# PyPy 7.3.16 (Python 3.9.19) gives [7]
+assert seen == [6], seen

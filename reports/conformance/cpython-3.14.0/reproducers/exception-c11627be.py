@@ -1,23 +1,18 @@
-# f_locals lacks a variable after a jump
+# unexpected SystemError "_PyST_GetScope(name=__classdict__)"
 import sys
 
 source = """\
-def f(a):
-    [2 for a in ()]
-    pass
-f(0)
+class Body:
+    [__classdict__ for a in 0]
 """
 seen = []
-events = []
 
 def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    events.append(here)
-    if here == ("line", "f", 3) and events.count(here) == 1:
-        frame.f_lineno = 2
-        seen.append("a" in frame.f_locals)
+    if here == ("call", "<module>", 0):
+        seen.append(here)
     return tracer
 
 sys.settrace(tracer)
@@ -27,5 +22,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# PyPy 7.3.16 (Python 3.9.19) gives [False]
-assert seen == [True], seen
+# CPython 3.14.0 gives []
+assert seen == [('call', '<module>', 0)], seen

@@ -1,22 +1,21 @@
-# the run goes wrong after a jump in a call event
+# unexpected SystemError "unexpected internal exception"
 import sys
 
 source = """\
-sum(
-        0 for b in [0])
+def f(a):
+    class Manager:
+        nonlocal a
+        def __enter__():
+            nonlocal a
 """
 seen = []
-events = []
 
 def tracer(frame, event, arg):
     if frame.f_code.co_filename != "<case>":
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
-    events.append(here)
-    if here == ("exception", "<genexpr>", 2):
+    if here == ("call", "<module>", 1):
         seen.append(here)
-    if here == ("call", "<genexpr>", 2) and events.count(here) == 1:
-        frame.f_lineno = 2
     return tracer
 
 sys.settrace(tracer)
@@ -26,5 +25,5 @@ except BaseException:
     pass
 sys.settrace(None)
 
-# RustPython 0.6.0 (Python 3.14.0) gives [('exception', '<genexpr>', 2)]
-assert seen == [], seen
+# PyPy 7.3.16 (Python 3.9.19) gives []
+assert seen == [('call', '<module>', 1)], seen

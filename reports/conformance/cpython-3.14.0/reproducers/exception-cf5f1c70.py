@@ -1,4 +1,4 @@
-# compiling fails with SystemError "_PyST_GetScope(name=__conditional_annotations__)"
+# unexpected SystemError "_PyST_GetScope(name=__conditional_annotations__)"
 import sys
 
 source = """\

@@ -1,15 +1,17 @@
-# the run goes wrong after the tracer raises in a call event
+# the run goes wrong after the tracer raises in a return event
 import io
 import sys
 
 source = """\
 def keep(b):
+    def fail(c):
+        pass
     try:
-        sum(0 for c in ())
+        fail(0)
     except BaseException as err:
         return err.__traceback__.tb_next.tb_frame
-fr = keep(3)
-print(fr.f_lineno)
+fr = keep(1)
+print(fr.f_code.co_varnames)
 """
 seen = []
 events = []
@@ -19,7 +21,7 @@ def tracer(frame, event, arg):
         return None
     here = (event, frame.f_code.co_name, frame.f_lineno)
     events.append(here)
-    if here == ("call", "<genexpr>", 3) and events.count(here) == 1:
+    if here == ("return", "fail", 3) and events.count(here) == 1:
         raise ValueError
     return tracer
 
@@ -33,5 +35,5 @@ sys.settrace(None)
 sys.stdout = sys.__stdout__
 seen += output.getvalue().splitlines()
 
-# PyPy 7.3.16 (Python 3.9.19) gives ['26']
-assert seen == ['3'], seen
+# PyPy 7.3.16 (Python 3.9.19) gives ["('frame', 'event', 'arg', 'here')"]
+assert seen == ["('c',)"], seen
