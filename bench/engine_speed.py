@@ -11,19 +11,19 @@ from timing import BUILT, FRAMEDIFF, PYTHON, ROOT, best_in_turns, best_of, run, 
 RUNS = 5
 
 
-def untraced(scratch: Path) -> None:
+def untraced(scratch: Path, folder: str) -> None:
     """Each time is less that of an empty program, and the two outputs must be equal."""
     commands = PYTHON, (FRAMEDIFF, "run")
     (empty := scratch / "empty.py").touch()
     startups = [best_of(RUNS, *command, empty).cpu_seconds for command in commands]
     ratios = []
-    for program in sorted((ROOT / "bench/programs").glob("*.py")):
+    for program in sorted((ROOT / "bench/programs" / folder).glob("*.py")):
         reference, engine = best_in_turns(RUNS, *((*command, program) for command in commands))
         if engine.stdout != reference.stdout:
             sys.exit(f"{program.name}: the engine printed {engine.stdout!r} and CPython {reference.stdout!r}")
         ratios.append((reference.cpu_seconds - startups[0]) / (engine.cpu_seconds - startups[1]))
-        show(f"untraced, {program.stem}", f"{ratios[-1]:.2f}x", "0.7x")
-    show("untraced, geometric mean", f"{statistics.geometric_mean(ratios):.2f}x", "1.2x")
+        show(f"untraced, {folder}, {program.stem}", f"{ratios[-1]:.2f}x", "0.7x")
+    show(f"untraced, {folder}, geometric mean", f"{statistics.geometric_mean(ratios):.2f}x", "1.2x")
 
 
 def traced() -> None:
@@ -39,6 +39,7 @@ def library() -> None:
 
 
 def main(scratch: Path) -> None:
-    untraced(scratch)
+    untraced(scratch, "narrow")
+    untraced(scratch, "mixed")
     traced()
     library()

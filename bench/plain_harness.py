@@ -71,7 +71,11 @@ def main() -> None:
             left, right = (marshal.dumps(compile(source, FILENAME, "exec")) for _ in range(2))
             for _ in range(RUNS):
                 trace = record(left)
-                differing += trace != record(right)
+                try:
+                    differing += trace != record(right)
+                except Exception:
+                    # A key in f_locals has an `__eq__` of its own, whose globals are gone by now.
+                    differing += 1
                 events += len(trace)
                 cases += 1
     seconds = time.process_time() - start
