@@ -48,15 +48,14 @@ def run(*command: Word, exits: int = 0) -> Run:
     return ran
 
 
-def best_of(count: int, *command: Word, exits: int = 0) -> Run:
-    """Other work on the machine only ever adds time, so the quickest run is the truest."""
-    return min((run(*command, exits=exits) for _ in range(count)), key=lambda each: each.cpu_seconds)
-
-
-def best_in_turns(count: int, *commands: tuple[Word, ...]) -> list[Run]:
-    """Each command's quickest run. They take turns, so that a slow spell of the machine falls on all."""
-    rounds = [[run(*command) for command in commands] for _ in range(count)]
+def best_in_turns(count: int, *commands: tuple[Word, ...], exits: int = 0) -> list[Run]:
+    """Each command's quickest run, as other work only ever adds time. They take turns, so a slow spell falls on all."""
+    rounds = [[run(*command, exits=exits) for command in commands] for _ in range(count)]
     return [min(runs, key=lambda each: each.cpu_seconds) for runs in zip(*rounds, strict=True)]
+
+
+def best_of(count: int, *command: Word, exits: int = 0) -> Run:
+    return best_in_turns(count, command, exits=exits)[0]
 
 
 def show(what: str, figure: str, goal: str = "") -> None:

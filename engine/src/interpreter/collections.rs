@@ -77,14 +77,6 @@ impl Vm {
         )
     }
 
-    pub(super) fn convert_value(&mut self, value: &Value, conversion: usize) -> PyResult {
-        match conversion {
-            1 => self.str_object(value),
-            2 => self.repr_object(value),
-            _ => self.ascii(value),
-        }
-    }
-
     pub(super) fn build_interpolation(&mut self, arg: usize) -> Value {
         let format_spec = if arg & 1 == 0 { Value::str("") } else { self.pop() };
         let [value, expression] = self.pop_array();

@@ -87,7 +87,7 @@ impl Vm {
                 let parts = self.pop_array::<2>();
                 self.new_record(Type::Template, parts)
             }
-            Opcode::ConvertValue => self.with_one(|vm, value| vm.convert_value(value, arg))?,
+            Opcode::ConvertValue => self.with_one(|vm, value| vm.convert(value, ['s', 'r', 'a'][arg - 1]))?,
             Opcode::FormatSimple => {
                 self.with_one(|vm, value| vm.format(value, &crate::value::name!("").clone().into()))?
             }

@@ -1,7 +1,6 @@
 //! The builtin classes by name, and the builtins that show namespaces.
 
 use crate::error::{raise, unsupported};
-
 use crate::types::{Builtins, Type};
 use crate::value::{Args, Arity, Str, Value, name};
 use crate::{PyResult, Vm};

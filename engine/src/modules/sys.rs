@@ -121,7 +121,6 @@ fn set_recursion_limit(vm: &mut Vm, args: Args<'_>) -> PyResult {
                 "cannot set the recursion limit to {limit} at the recursion depth {depth}: the limit is too low"
             )
         }
-
         _ => {
             vm.recursion_limit = limit as usize + vm.idle_frames;
             Ok(Value::None)

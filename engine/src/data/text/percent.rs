@@ -131,11 +131,7 @@ impl Interpolation<'_> {
         let vm = &mut *self.vm;
         let text = match kind {
             's' | 'r' | 'a' => {
-                let piece = match kind {
-                    's' => vm.str_object(value)?,
-                    'r' => vm.repr_object(value)?,
-                    _ => vm.ascii(value)?,
-                };
+                let piece = vm.convert(value, kind)?;
                 super::check_piece(vm, &piece, &self.rest[1..])?;
                 super::repr::into_text(piece)
             }

@@ -67,6 +67,15 @@ impl Vm {
         }
     }
 
+    /// What the conversion `s`, `r` or `a` of a format makes of a value.
+    pub(crate) fn convert(&mut self, value: &Value, conversion: char) -> PyResult {
+        match conversion {
+            's' => self.str_object(value),
+            'r' => self.repr_object(value),
+            _ => self.ascii(value),
+        }
+    }
+
     /// The `str`, or instance of a subclass, that a special method gives.
     fn text_by(&mut self, value: &Value, method: &Str) -> PyResult {
         let text = Value::from(self.nested(|vm| vm.call_special(value, method, &[]))?);

@@ -74,9 +74,7 @@ impl Filler<'_> {
         let value = self.resolve(field.name)?;
         let value = match field.conversion {
             None => value,
-            Some('r') => self.vm.repr_object(&value)?,
-            Some('s') => self.vm.str_object(&value)?,
-            Some('a') => self.vm.ascii(&value)?,
+            Some(conversion @ ('s' | 'r' | 'a')) => self.vm.convert(&value, conversion)?,
             Some(other @ '!'..='~') => return self.invalid(&format!("Unknown conversion specifier {other}")),
             Some(other) => return self.invalid(&format!("Unknown conversion specifier \\x{:x}", u32::from(other))),
         };
